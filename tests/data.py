@@ -1,0 +1,13 @@
+"""Other people's data, read in place. Tests that need it skip where it is absent."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent
+DATA = Path(os.environ.get("CROWD_TEST_DATA", ROOT.parent / "shared" / "data"))
+
+needs_data = pytest.mark.skipif(
+    not DATA.is_dir(), reason="the public data sets are absent; set CROWD_TEST_DATA"
+)
