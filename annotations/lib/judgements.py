@@ -1,0 +1,57 @@
+"""The scales that raters use, and the row that holds one judgement of any kind."""
+
+from typing import NamedTuple
+
+# The GIF paper, appendix A.
+SCORES = {1: "Not a translation", 2: "Bad", 3: "Acceptable", 4: "Good", 5: "Perfect"}
+
+# PLuGS 5.1. Positive favours B; A is the baseline.
+PREFERENCES = {
+    -3: "A much better",
+    -2: "A better",
+    -1: "A slightly better",
+    0: "same",
+    1: "B slightly better",
+    2: "B better",
+    3: "B much better",
+}
+
+GRADES = {0: "Bad", 1: "Acceptable", 2: "Good", 3: "Excellent"}
+ACCEPTABLE = 1
+
+# The keys of an answer's value, by task kind. A comparison may lack its grades.
+VALUES = {
+    "rate": ("score",),
+    "compare": ("preference", "grade_a", "grade_b"),
+    "grade": ("grade",),
+}
+
+
+class Judgement(NamedTuple):
+    """One rater's answer about one item. Its kind fills only the fields named in VALUES."""
+
+    item: str
+    worker: str
+    condition: str = ""
+    # Items of different conditions that show the same scene are compared as pairs.
+    scene: str = ""
+    score: int | None = None
+    preference: int | None = None
+    grade_a: int | None = None
+    grade_b: int | None = None
+    grade: int | None = None
+    # What the rater read: a sentence pair, or (as target alone) a graded caption.
+    source: str = ""
+    target: str = ""
+
+
+def contradicts(preference: int, grade_a: int | None, grade_b: int | None) -> bool:
+    """Whether the preferred caption has the lower grade, or "same" spans two grades or more.
+
+    Preferring one of two captions with equal grades is consistent: the grades are coarser.
+    """
+    if grade_a is None or grade_b is None:
+        return False
+    if preference == 0:
+        return abs(grade_b - grade_a) >= 2
+    return preference * (grade_b - grade_a) < 0
