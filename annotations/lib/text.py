@@ -1,0 +1,29 @@
+"""How typed text is stored, and how it is cut into tokens."""
+
+import unicodedata
+
+import regex
+
+# Not re's \w, which cuts Hindi and Tamil words at every vowel sign.
+TOKEN = regex.compile(r"[\p{L}\p{M}\p{N}]+")
+# Controls, lone surrogates, byte-order marks, soft hyphens, and the bidirectional overrides that
+# make text display in another order than it is stored. Joiners stay: they change the spelling.
+INVISIBLE = regex.compile(r"[\p{Cc}\p{Cs}\ufeff\ufffe\uffff\u00ad\u202a-\u202e\u2066-\u2069]")
+DANDA_LETTER = regex.compile(r"[\p{Devanagari}\p{Bengali}\p{Gurmukhi}\p{Oriya}]")
+
+
+def clean(text: str, language: str) -> str:
+    """Return the text as it is stored: NFC, on one line, with nothing invisible but joiners."""
+    text = " ".join(text.split())
+    if not text.isprintable():
+        text = " ".join(INVISIBLE.sub("", text).split())
+    # Few keyboards have a danda, so people type a bar.
+    if text.endswith("|") and language and DANDA_LETTER.search(text):
+        text = text[:-1] + "।"
+    return unicodedata.normalize("NFC", text)
+
+
+def tokens(text: str) -> list[str]:
+    """Return the runs of letters, marks and digits, case-folded and without joiners."""
+    text = text.replace("\u200d", "").replace("\u200c", "")
+    return TOKEN.findall(unicodedata.normalize("NFC", text).casefold())
