@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
-DATA = Path(os.environ.get("CROWD_TEST_DATA", ROOT.parent / "shared" / "data"))
+DATA = Path(os.environ.get("TEST_DATA_DIR", ROOT.parent / "shared" / "data"))
 
 needs_data = pytest.mark.skipif(
-    not DATA.is_dir(), reason="the public data sets are absent; set CROWD_TEST_DATA"
+    not DATA.is_dir(), reason="the public data sets are absent; set TEST_DATA_DIR"
 )

@@ -1,0 +1,58 @@
+"""What every command shares: a database that is ready, and refusals without a traceback."""
+
+import os
+import sys
+from argparse import ArgumentParser, ArgumentTypeError
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError
+from django.db import OperationalError
+
+from annotations.lib.errors import Refused
+from annotations.management.schema import migrate_if_needed
+
+ACTOR = "command"
+
+
+class CrowdCommand(BaseCommand):
+    requires_system_checks = []
+    suppressed_base_arguments = {
+        "--version", "--verbosity", "--settings", "--pythonpath", "--traceback", "--no-color",
+        "--force-color",
+    }  # fmt: skip
+
+    def execute(self, *args: Any, **options: Any) -> str | None:
+        try:
+            migrate_if_needed()
+            return super().execute(*args, **options)
+        except Refused as error:
+            raise CommandError(str(error)) from error
+        except OperationalError as error:
+            raise CommandError(f"The database failed: {str(error).strip()}") from error
+        except BrokenPipeError:
+            # The reader, such as `head`, has what it wants; keep the final flush quiet too.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            sys.exit(141)
+        except KeyboardInterrupt:
+            raise CommandError("Interrupted. Run it again to finish.", returncode=130) from None
+
+    def say(self, message: str) -> None:
+        """Tell the person something. Standard output is kept for data."""
+        self.stderr.write(message, style_func=str)
+
+
+def add_collection(parser: ArgumentParser) -> None:
+    """Read it with Collection.objects.named(options["collection"])."""
+    parser.add_argument("--collection", metavar="NAME", help="needed when there are several")
+
+
+def count(text: str) -> int:
+    if not text.isdecimal() or int(text) > 10**9:
+        raise ArgumentTypeError(f"{text!r} is not a whole number from 0 to 1000000000")
+    return int(text)
+
+
+def positive(text: str) -> int:
+    if not count(text):
+        raise ArgumentTypeError("it must be at least 1")
+    return int(text)

@@ -1,0 +1,30 @@
+from annotations.models.campaigns import Campaign, Item, Task
+from annotations.models.content import Collection, Pivot, Sentence
+from annotations.models.controls import Control
+from annotations.models.corpora import Corpus, Pair
+from annotations.models.jobs import Job
+from annotations.models.ledger import Event, Payment
+from annotations.models.work import Answer, Assignment, Worker
+
+from . import postings, ratings, screening
+
+__all__ = [
+    "Answer",
+    "Assignment",
+    "Campaign",
+    "Collection",
+    "Control",
+    "Corpus",
+    "Event",
+    "Item",
+    "Job",
+    "Pair",
+    "Payment",
+    "Pivot",
+    "Sentence",
+    "Task",
+    "Worker",
+    "postings",
+    "ratings",
+    "screening",
+]

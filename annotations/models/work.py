@@ -1,0 +1,135 @@
+from decimal import Decimal
+
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from annotations.models.campaigns import Campaign, Item, Task
+from annotations.models.controls import Control
+from annotations.models.fields import MoneyField, new_code
+
+
+class Worker(models.Model):
+    recruiter = models.CharField(max_length=20)
+    remote_id = models.CharField(max_length=200)  # the marketplace's id, or how a link knows them
+    code = models.CharField(max_length=16, unique=True, default=new_code)  # in their signed link
+    name = models.CharField(max_length=100, blank=True)  # given by the owner with a personal link
+    invited = models.BooleanField(default=False)
+    language = models.CharField(max_length=35, blank=True)  # whose campaigns their page lists
+    address = models.CharField(max_length=16, blank=True)  # a keyed hash, to limit floods
+
+    payee = models.CharField(max_length=200, blank=True)
+    payee_key = models.CharField(max_length=200, blank=True)
+    # Set when this link gave another worker's payee: its work is filed under that worker.
+    same_as = models.ForeignKey("self", models.PROTECT, null=True, related_name="aliases")
+    confirmed_at = models.DateTimeField(null=True)  # when the owner agreed to pay them
+
+    consented_at = models.DateTimeField(null=True)
+    blocked = models.BooleanField(default=False)
+    erased_at = models.DateTimeField(null=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["recruiter", "remote_id"], name="one_worker_an_id"),
+            models.UniqueConstraint(
+                fields=["payee_key"], condition=~Q(payee_key=""), name="one_worker_a_payee"
+            ),
+        ]
+        indexes = [models.Index(fields=["address", "created_at"], name="arrivals")]
+
+    def __str__(self) -> str:
+        return self.name or self.label
+
+    @property
+    def label(self) -> str:
+        """A name for commands and logs that says nothing about the person."""
+        return f"w{self.pk}"
+
+    @property
+    def person(self) -> "Worker":
+        return self.same_as or self
+
+
+class Assignment(models.Model):
+    """One worker's turn at a task.
+
+    Whether it is data (`state`), is paid (its Payment) and fills a place (`holds_place`) are
+    stored apart, because every mix of them occurs.
+    """
+
+    class State(models.TextChoices):
+        STARTED = "started"
+        EXPIRED = "expired"  # abandoned; late answers are still taken
+        SUBMITTED = "submitted"  # waiting for the marketplace to confirm it
+        HELD = "held"  # waiting for a person to review it
+        COUNTED = "counted"
+        SURPLUS = "surplus"  # good, but its place had gone
+        EXCLUDED = "excluded"
+
+    campaign = models.ForeignKey(
+        Campaign, models.PROTECT, related_name="assignments", db_index=False
+    )
+    task = models.ForeignKey(Task, models.PROTECT, related_name="assignments", db_index=False)
+    worker = models.ForeignKey(Worker, models.PROTECT, related_name="assignments")
+    state = models.CharField(max_length=9, choices=State, default=State.STARTED)
+    holds_place = models.BooleanField(default=False)
+    reserved = MoneyField(default=Decimal(0))  # its share of Campaign.committed
+    layout = models.JSONField(default=dict)  # what its kind dealt: controls, order, sides
+    flags = models.JSONField(default=list)  # [{"signal", "detail"}]: why a person should look
+    reason = models.TextField(blank=True)  # for the last decision
+
+    remote_id = models.CharField(max_length=200, blank=True)
+    remote_state = models.CharField(max_length=40, blank=True)
+
+    started_at = models.DateTimeField(default=timezone.now)
+    deadline = models.DateTimeField()
+    grace_until = models.DateTimeField()  # work that arrives by then is paid, place or no place
+    submitted_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["task", "worker"], name="one_turn_a_task"),
+            models.UniqueConstraint(
+                fields=["worker"], condition=Q(state="started"), name="one_lease_a_worker"
+            ),
+            models.CheckConstraint(
+                condition=Q(holds_place=True) | ~Q(state="counted"), name="counted_holds_place"
+            ),
+        ]
+        indexes = [
+            models.Index(fields=["campaign", "state"], name="campaign_progress"),
+            models.Index(fields=["state", "deadline"], name="leases_due"),
+        ]
+
+    def __str__(self) -> str:
+        return f"Assignment {self.pk}"
+
+    @property
+    def seconds(self) -> float | None:
+        return (self.submitted_at - self.started_at).total_seconds() if self.submitted_at else None
+
+
+class Answer(models.Model):
+    assignment = models.ForeignKey(
+        Assignment, models.PROTECT, related_name="answers", db_index=False
+    )
+    position = models.PositiveSmallIntegerField()  # on the page this worker saw
+    item = models.ForeignKey(Item, models.PROTECT, null=True, related_name="answers")
+    control = models.ForeignKey(Control, models.PROTECT, null=True, related_name="answers")
+    value = models.JSONField()  # always as if the sides had not been swapped
+    swapped = models.BooleanField(default=False)
+    dropped = models.BooleanField(default=False)  # by a reviewer, so its item is wanted again
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["assignment", "position"], name="one_answer_a_slot"),
+            models.CheckConstraint(
+                condition=Q(item__isnull=True, control__isnull=False)
+                | Q(item__isnull=False, control__isnull=True),
+                name="item_or_control",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"Answer {self.pk}"

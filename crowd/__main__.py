@@ -1,0 +1,3 @@
+from crowd.cli import main
+
+main()

@@ -1,0 +1,26 @@
+import os
+import sys
+import tempfile
+
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import execute_from_command_line
+
+
+def main() -> None:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "crowd.settings"
+    if sys.argv[1:2] == ["demo"] and not {"-h", "--help"} & set(sys.argv):
+        forget_settings(home=tempfile.mkdtemp(prefix="pivotcrowd-demo-"))
+    try:
+        import crowd.settings  # noqa: F401
+    except ImproperlyConfigured as error:
+        sys.exit(f"Error: {error}")
+    execute_from_command_line()
+
+
+def forget_settings(home: str) -> None:
+    """Point this process and its children at a new home, away from the user's data and services."""
+    for name in list(os.environ):
+        if name.startswith(("CROWD_", "DATABASE_URL", "CELERY_", "MTURK_", "PROLIFIC_", "AWS_")):
+            del os.environ[name]
+    os.environ["CROWD_ENV_FILE"] = os.devnull
+    os.environ["CROWD_HOME"] = home

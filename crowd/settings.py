@@ -1,0 +1,147 @@
+"""Every setting comes from the environment or a .env file; docs/settings.md lists them."""
+
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import environ
+import platformdirs
+from django.core.exceptions import ImproperlyConfigured
+
+from crowd.home import secret_key
+
+env = environ.Env()
+environ.Env.read_env(env.str("CROWD_ENV_FILE", ".env"), encoding="utf-8-sig")
+
+
+def number(name: str, default: int) -> int:
+    value = env.str(name, "") or str(default)
+    if not value.isdecimal():
+        raise ImproperlyConfigured(f"{name} must be a whole number, not {value!r}.")
+    return int(value)
+
+
+# A wheel carries templates/ and fixtures/ inside this package; a checkout has them beside it.
+PACKAGE = Path(__file__).resolve().parent
+BASE_DIR = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
+FIXTURES = BASE_DIR / "fixtures"
+CROWD_HOME = Path(env.str("CROWD_HOME", "") or platformdirs.user_data_dir("pivotcrowd"))
+CROWD_HOME = CROWD_HOME.expanduser().resolve()
+_stored_key = secret_key(CROWD_HOME)
+SECRET_KEY = env.str("CROWD_SECRET_KEY", "") or _stored_key
+DEBUG = False
+
+# Where workers reach us
+PUBLIC_URL_IS_SET = bool(env.str("CROWD_PUBLIC_URL", ""))
+PUBLIC_URL = (env.str("CROWD_PUBLIC_URL", "") or "http://127.0.0.1:8000").rstrip("/")
+_public = urlsplit(PUBLIC_URL)
+if _public.scheme not in ("http", "https") or not _public.hostname or _public.path:
+    raise ImproperlyConfigured(
+        f"CROWD_PUBLIC_URL must look like https://example.org, with no path, not {PUBLIC_URL!r}."
+    )
+_host = f"[{_public.hostname}]" if ":" in _public.hostname else _public.hostname
+ALLOWED_HOSTS = [_host, "127.0.0.1", "localhost", "[::1]"]
+CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+PROXIES = number("CROWD_PROXIES", 0)
+if PROXIES:
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+if _public.scheme == "https":
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+    # Without a trusted proxy every request looks like http, and the redirect would loop.
+    SECURE_SSL_REDIRECT = bool(PROXIES)
+
+# Recruiting
+RECRUITERS = {"link": "annotations.recruiters.link.Link"}
+DEFAULT_RECRUITER = env.str("CROWD_RECRUITER", "") or "link"
+NEW_WORKERS_PER_HOUR = number("CROWD_NEW_WORKERS_PER_HOUR", 500)
+MTURK_ENDPOINT_URL = env.str("MTURK_ENDPOINT_URL", "")
+PROLIFIC_API_URL = env.str("PROLIFIC_API_URL", "") or "https://api.prolific.com/api/v1"
+PROLIFIC_TOKEN = env.str("PROLIFIC_TOKEN", "")
+
+# Background work
+CELERY_BROKER_URL = env.str("CELERY_BROKER_URL", "")
+SYNC_SECONDS = number("CROWD_SYNC_SECONDS", 30)
+ALLOW_PRIVATE_DOWNLOADS = env.bool("CROWD_ALLOW_PRIVATE_DOWNLOADS", False)
+
+if _database := env.str("DATABASE_URL", ""):
+    if urlsplit(_database).scheme not in ("postgres", "postgresql"):
+        raise ImproperlyConfigured("DATABASE_URL must start with postgres://. Unset it for SQLite.")
+    DATABASES = {"default": {**env.db_url_config(_database), "CONN_HEALTH_CHECKS": True}}
+else:
+    DATABASES = {
+        "default": {
+            "ENGINE": "django.db.backends.sqlite3",
+            "NAME": CROWD_HOME / "crowd.sqlite3",
+            "OPTIONS": {
+                # Writers queue at BEGIN instead of failing when they upgrade a read lock.
+                "transaction_mode": "IMMEDIATE",
+                "timeout": 120,
+                # FULL keeps an acknowledged answer through a power cut.
+                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+            },
+        }
+    }
+DATABASES["default"]["CONN_MAX_AGE"] = None
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+INSTALLED_APPS = [
+    "annotations",
+    "mturk",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "crowd.middleware.CompressText",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "crowd.middleware.content_security_policy",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+ROOT_URLCONF = "crowd.urls"
+WSGI_APPLICATION = "crowd.wsgi.application"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [BASE_DIR / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [BASE_DIR / "templates" / "static"]
+WHITENOISE_USE_FINDERS = True  # so that there is no collectstatic step
+WHITENOISE_MAX_AGE = 3600
+MEDIA_URL = "/media/"
+MEDIA_ROOT = CROWD_HOME / "media"
+
+LANGUAGE_CODE = "en"
+LOCALE_PATHS = [CROWD_HOME / "cache" / "locale"]
+TIME_ZONE = "UTC"
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "filters": {"tokens": {"()": "crowd.logs.HideTokens"}},
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(message)s"}},
+    "handlers": {
+        "stderr": {"class": "logging.StreamHandler", "formatter": "plain", "filters": ["tokens"]}
+    },
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"django.request": {"level": "ERROR"}},
+}
