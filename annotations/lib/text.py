@@ -4,12 +4,14 @@ import unicodedata
 
 import regex
 
+from annotations.lib.languages import resolve
+
 # Not re's \w, which cuts Hindi and Tamil words at every vowel sign.
 TOKEN = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 # Controls, lone surrogates, byte-order marks, soft hyphens, and the bidirectional overrides that
 # make text display in another order than it is stored. Joiners stay: they change the spelling.
 INVISIBLE = regex.compile(r"[\p{Cc}\p{Cs}\ufeff\ufffe\uffff\u00ad\u202a-\u202e\u2066-\u2069]")
-DANDA_LETTER = regex.compile(r"[\p{Devanagari}\p{Bengali}\p{Gurmukhi}\p{Oriya}]")
+DANDA_SCRIPTS = {"Beng", "Deva", "Guru", "Kthi", "Orya", "Sylo", "Takr", "Tirh"}
 
 
 def clean(text: str, language: str) -> str:
@@ -18,7 +20,7 @@ def clean(text: str, language: str) -> str:
     if not text.isprintable():
         text = " ".join(INVISIBLE.sub("", text).split())
     # Few keyboards have a danda, so people type a bar.
-    if text.endswith("|") and language and DANDA_LETTER.search(text):
+    if text.endswith("|") and resolve(language).script in DANDA_SCRIPTS:
         text = text[:-1] + "।"
     return unicodedata.normalize("NFC", text)
 
