@@ -1,0 +1,74 @@
+"""The box in which a worker types a sentence, and what it says when the rules refuse one."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext as _
+
+from annotations.lib.languages import resolve
+from annotations.lib.rules import Problem, Rules, check
+from annotations.lib.text import clean
+
+
+class SentenceField(forms.Field):
+    """Cleans the text as it will be stored and applies the rules.
+
+    `earlier` is the task's other sentences. It is read when the field is cleaned, so the fields
+    of one page can share a list that grows.
+    """
+
+    def __init__(
+        self, rules: Rules, language: str, earlier: Iterable[str] = (), **options: Any
+    ) -> None:
+        self.rules, self.language, self.earlier = rules, resolve(language), earlier
+        attributes = {
+            "rows": 2,
+            "lang": self.language.tag,
+            "dir": self.language.direction,
+            "autocomplete": "off",
+            "enterkeyhint": "next",
+            "data-script": rules.script,
+        }
+        super().__init__(widget=forms.Textarea(attributes), **options)
+
+    def to_python(self, value: Any) -> str:
+        return clean(str(value or ""), self.language.tag)
+
+    def validate(self, value: str) -> None:
+        if problems := check(value, self.rules, self.earlier):
+            raise forms.ValidationError(
+                [forms.ValidationError(problem_message(p), code=p.code) for p in problems]
+            )
+
+
+def problem_message(problem: Problem) -> str:
+    """Say what to change, in the active language."""
+    in_words = problem.params.get("unit") == "words"
+    match problem.code:
+        case "empty":
+            return _("Please write a sentence here.")
+        case "script":
+            return _("Please write in the language of this task, using its own letters.")
+        case "short" if in_words:
+            return (
+                _("Too short. Write a full sentence of at least %(limit)s words.") % problem.params
+            )
+        case "short":
+            return (
+                _("Too short. Write a full sentence of at least %(limit)s letters.")
+                % problem.params
+            )
+        case "long" if in_words:
+            return _("Too long. Use at most %(limit)s words.") % problem.params
+        case "long":
+            return _("Too long. Use at most %(limit)s letters.") % problem.params
+        case "sentences":
+            return _("Please write only one sentence.")
+        case "digits":
+            return _("Please write numbers as words, not digits.")
+        case "repetitive":
+            return _("Please write a real sentence instead of repeating the same thing.")
+        case "repeat":
+            return _("You have already used this sentence on this page. Please write a new one.")
+    raise ValueError(f"No message for the problem {problem.code!r}.")
