@@ -1,0 +1,17 @@
+from annotations.lib.errors import Refused
+
+
+class RecruiterError(Refused):
+    """A marketplace answered no. The call changed nothing there."""
+
+    def __init__(self, message: str, code: str = "") -> None:
+        super().__init__(message)
+        self.code = code
+
+
+class Unavailable(RecruiterError):
+    """The marketplace takes no calls just now: it is throttling, or refuses the credentials."""
+
+
+class Unanswered(Unavailable):
+    """No usable reply came. A write may or may not have happened, so look before repeating it."""
