@@ -1,0 +1,41 @@
+"""What is accepted as a pivot, and the ways a file or link can fail."""
+
+from annotations.lib.errors import Refused
+
+MAX_BYTES = 100_000_000
+MAX_PIXELS = 64_000_000
+MAX_FRAMES = 3_000
+# Bounds the decoding time of one file: half a minute of full HD at 30 frames a second.
+MAX_TOTAL_PIXELS = 2_000_000_000
+MAX_DOWNLOAD_SECONDS = 300
+
+
+class Unusable(Refused):
+    """The file or link itself is at fault, so trying again will not help."""
+
+
+class Unreachable(Refused):
+    """The fault may be this machine's, or may pass: no network, a busy server."""
+
+
+class Private(Refused):
+    """The link leads to an address inside this machine or its network."""
+
+
+def check_bytes(count: int) -> None:
+    if count > MAX_BYTES:
+        raise Unusable(f"larger than the limit of {MAX_BYTES / 1e6:g} MB")
+
+
+def check_size(width: int, height: int, frames: int = 1) -> None:
+    if not width or not height or not frames:
+        raise Unusable("holds no picture")
+    if width * height > MAX_PIXELS:
+        raise Unusable(f"{width}×{height} is over the limit of {MAX_PIXELS:,} pixels")
+    if frames > MAX_FRAMES:
+        raise Unusable(f"over the limit of {MAX_FRAMES:,} frames")
+    if width * height * frames > MAX_TOTAL_PIXELS:
+        raise Unusable(
+            f"{frames:,} frames of {width}×{height} are over the limit of "
+            f"{MAX_TOTAL_PIXELS:,} pixels in all"
+        )
