@@ -1,0 +1,181 @@
+"""Read declared columns from any table, or refuse the whole file with its bad lines."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+from typing import Any, Generic, NoReturn, TypeVar
+
+from annotations.lib import formulas
+from annotations.lib.errors import Refused
+from annotations.lib.reading.columns import Column
+from annotations.lib.reading.formats import open_grid
+from annotations.lib.reading.grid import Grid
+from annotations.lib.reading.header import Finder, Plan
+from annotations.lib.reading.options import DEFAULTS, Options
+
+T = TypeVar("T")
+Problem = tuple[int, str]
+
+SHOWN = 10
+MOST_PROBLEMS = 1_000
+UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+SHEET_ERRORS = {"#N/A", "#NAME?", "#REF!", "#VALUE!", "#DIV/0!", "#NUM!", "#NULL!", "#ERROR!"}
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    line: int
+    values: dict[str, Any]  # every declared column; None where empty or absent, () if `many`
+
+    def __getitem__(self, name: str) -> Any:
+        return self.values[name]
+
+
+@dataclass
+class Layout:
+    """How a file was read."""
+
+    name: str
+    format: str
+    encoding: str = ""
+    unit: str = "line"  # what the rows' numbers count
+    sheet: str = ""
+    header: list[str] = field(default_factory=list)
+    columns: dict[str, list[str]] = field(default_factory=dict)  # wanted -> the file's columns
+    ignored: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    rows: int = 0
+
+    def __str__(self) -> str:
+        how = filter(None, [self.format, self.encoding, self.sheet and f"sheet {self.sheet}"])
+        parts = [f"{name} from {_some(found)}" for name, found in self.columns.items()]
+        parts += [f"ignored {_some(self.ignored)}"] if self.ignored else []
+        rows = f"{self.rows:,} row{'s' * (self.rows != 1)}"
+        return f"Read {rows} of {self.name} ({', '.join(how)}): {'; '.join(parts + self.notes)}."
+
+    def refuse(self, problems: Iterable[Problem]) -> None:
+        """Raise Refused if there are any (line, cause) problems."""
+        if found := sorted(islice(problems, MOST_PROBLEMS)):
+            lines = [f"  {self.unit} {line}: {cause}" for line, cause in found[:SHOWN]]
+            if len(found) > SHOWN:
+                least = "at least " * (len(found) == MOST_PROBLEMS)
+                lines.append(f"  and {least}{len(found) - SHOWN:,} more")
+            raise Refused(
+                "\n".join([f"Nothing was taken from {self.name}. Correct or remove:", *lines])
+            )
+
+
+@dataclass
+class Table(Generic[T]):
+    rows: list[T]
+    layout: Layout
+
+    def __iter__(self) -> Iterator[T]:
+        return iter(self.rows)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+
+def read_table(
+    path: str | Path, columns: Sequence[Column], options: Options = DEFAULTS
+) -> Table[Row]:
+    """Cells come stripped and in NFC. With no header, `columns` gives the order."""
+    rows, layout = scan(Path(path), columns, options)
+    return Table(list(rows), layout)
+
+
+def scan(path: Path, columns: Sequence[Column], options: Options) -> tuple[Iterator[Row], Layout]:
+    """The good rows one by one. Bad ones are refused together, after the last."""
+    finder = Finder(path.name, columns, options)
+    grid, encoding = open_grid(path, options, finder.headings)
+    if not grid.head:
+        _empty(path.name)
+    plan = finder.plan(grid)
+    layout = _describe(Layout(path.name, grid.format, encoding, grid.unit, grid.sheet), grid, plan)
+    return _rows(grid, plan, columns, layout), layout
+
+
+def _empty(name: str) -> NoReturn:
+    raise Refused(f"{name} has no rows of data. Check that it was saved completely.")
+
+
+def _describe(layout: Layout, grid: Grid, plan: Plan) -> Layout:
+    body = [cells for _, cells in grid.head[plan.skip :]]
+    used = {at for cells in body for at, cell in enumerate(cells) if cell.strip()}
+    labels = {at: f"column {at + 1}" for at in sorted(used)}
+    labels |= {at: f'"{heading}"' for at, heading in enumerate(plan.header) if heading}
+    layout.header = plan.header
+    for name, places in plan.places.items():
+        if found := [labels.pop(at) for at in places if at in labels]:
+            layout.columns[name] = list(dict.fromkeys(found))
+    layout.ignored = list(dict.fromkeys(labels.values()))
+    if above := grid.head[: plan.skip - bool(plan.header)]:
+        texts = [f'{grid.unit} {n} "{" ".join(cells).strip()[:40]}"' for n, cells in above]
+        layout.notes.append(f"skipped above the table: {_some(texts)}")
+    return layout
+
+
+def _rows(grid: Grid, plan: Plan, columns: Sequence[Column], layout: Layout) -> Iterator[Row]:
+    problems: list[Problem] = []
+    wanted = [(column, plan.places[column.name]) for column in columns]
+    header = grid.head[plan.skip - 1][1] if plan.header and not grid.named else None
+    for line, cells in grid.rows(plan.skip):
+        if cells == header:  # files joined end to end
+            continue
+        layout.rows += 1
+        try:
+            if len(cells) > plan.width and "".join(cells[plan.width :]).strip():
+                raise ValueError(
+                    f"{len(cells)} cells where {plan.width} were expected. Quote a cell that "
+                    f"holds {grid.delimiter!r}, or choose columns with --column"
+                )
+            values = {column.name: _value(column, places, cells) for column, places in wanted}
+        except ValueError as error:
+            hint = " (if this is a header, pass --header and --column)"
+            problems.append((line, f"{error}{hint * (layout.rows == 1 and not plan.header)}"))
+            if len(problems) == MOST_PROBLEMS:
+                break
+        else:
+            yield Row(line, values)
+    layout.refuse(problems)
+    if not layout.rows:
+        _empty(layout.name)
+
+
+def _value(column: Column, places: list[int], cells: list[str]) -> Any:
+    if not places:
+        return () if column.many else None
+    values = []
+    for at in places:
+        if at >= len(cells):
+            break
+        values.append(parse_cell(column, cells[at]))
+    if column.required and not column.blank and values.count(None) == len(values):
+        raise ValueError(f"the {column.name} is empty")
+    if column.many:
+        return tuple(values)
+    return values[0] if values else None
+
+
+def parse_cell(column: Column, cell: str) -> Any:
+    if not (cell := cell.strip()):
+        return None
+    if not cell.isprintable():
+        if UNSTORABLE.search(cell):
+            raise ValueError(f"the {column.name} holds a NUL or half of a character")
+        cell = cell.strip("\ufeff\u200b ")
+    if cell in SHEET_ERRORS:
+        raise ValueError(f"the {column.name} is the spreadsheet error {cell}")
+    cell = unicodedata.normalize("NFC", formulas.unguard(cell))
+    try:
+        return column.parse(cell) if column.parse and cell else cell or None
+    except ValueError as error:
+        raise ValueError(f"the {column.name} {cell[:60]!r} {error}") from None
+
+
+def _some(names: Sequence[str]) -> str:
+    return ", ".join(names[:4]) + (f" and {len(names) - 4} more" if len(names) > 4 else "")

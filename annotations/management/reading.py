@@ -1,0 +1,52 @@
+"""The flags that every command which reads a file shares."""
+
+import argparse
+from collections.abc import Mapping
+from typing import Any
+
+from annotations.lib.reading import Options
+
+DELIMITERS = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "pipe": "|"}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("reading the file (seldom needed)")
+    group.add_argument(
+        "--encoding",
+        default="utf-8",
+        help="of a file with no byte-order mark, such as windows-1252 (default: utf-8)",
+    )
+    group.add_argument("--delimiter", help="tab, comma, semicolon, pipe, or any one character")
+    group.add_argument(
+        "--header",
+        action=argparse.BooleanOptionalAction,
+        help="whether the first row names the columns",
+    )
+    group.add_argument("--sheet", help="the workbook's sheet")
+    group.add_argument(
+        "--column",
+        action="append",
+        type=_choice,
+        metavar="NAME=WHERE",
+        help="where a column is: its heading, a pattern with *, or its number from 1; repeatable",
+    )
+
+
+def options(flags: Mapping[str, Any]) -> Options:
+    columns: dict[str, list[str]] = {}
+    for name, where in flags["column"] or []:
+        columns.setdefault(name, []).append(where)
+    return Options(
+        encoding=flags["encoding"],
+        delimiter=DELIMITERS.get(flags["delimiter"], flags["delimiter"]),
+        header=flags["header"],
+        sheet=flags["sheet"],
+        columns=columns,
+    )
+
+
+def _choice(text: str) -> tuple[str, str]:
+    name, _, where = text.partition("=")
+    if not where:
+        raise argparse.ArgumentTypeError("write it as NAME=WHERE, as in sentence=Answer.caption")
+    return name, where
