@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 from annotations.lib.reading import Options
@@ -29,6 +30,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=_choice,
         metavar="NAME=WHERE",
         help="where a column is: its heading, a pattern with *, or its number from 1; repeatable",
+    )
+
+
+def add_pivot_list(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--pivot-list",
+        metavar="LIST",
+        type=Path,
+        help="for a file of bare sentences: the pivot of each of its lines",
     )
 
 

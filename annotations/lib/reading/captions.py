@@ -58,7 +58,8 @@ PIVOT = Column(
 TEXT = Column(
     "sentence",
     _names(
-        "description caption text sentences.raw desc reference translation annotation answer comment"
+        "description caption text sentences.raw desc reference translation annotation answer "
+        "comment"
     ),
     blank=True,
     many=True,

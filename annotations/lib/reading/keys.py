@@ -1,13 +1,18 @@
 """What a pivot's key looks like."""
 
 import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from urllib.parse import unquote
 
-SUFFIXES = ("gif", "png", "apng", "jpg", "jpeg", "webp", "mp4", "m4v", "webm")
-SUFFIX = rf"\.(?:{'|'.join(SUFFIXES)})"
+MOVING = ("gif", "apng", "webp", "mp4", "m4v", "webm")
+STILL = ("png", "jpg", "jpeg", "avif", "bmp", "tif", "tiff")
+SUFFIX = rf"\.(?:{'|'.join(MOVING + STILL)})"
 URL = re.compile(r"https?://\S+", re.IGNORECASE)
 FILE = re.compile(rf"{SUFFIX}(?:#\d+)?\Z", re.IGNORECASE)
 FLICKR_NUMBER = re.compile(rf"({SUFFIX})#\d+\Z", re.IGNORECASE)
+COCO_PREFIX = re.compile(r"\A(?:COCO_[a-z]+\d{4}_)?(?=\d{12}\Z)0*")
+MOST_NAMESAKES = 20
 
 
 def is_media(cell: str) -> bool:
@@ -19,8 +24,55 @@ def pivot_key(cell: str) -> str:
     return FLICKR_NUMBER.sub(r"\1", cell) if "#" in cell else cell
 
 
-def file_name(key: str) -> str:
-    """The last part of a URL or of a path, with either kind of slash."""
+def kind(key: str) -> str:
+    """Either gif or image, as the key's ending suggests; empty where it does not."""
+    suffix = _path(key).rpartition(".")[2].lower()
+    return "gif" if suffix in MOVING else "image" if suffix in STILL else ""
+
+
+def match(keys: Iterable[str], names: Iterable[str], *, any_folder: bool) -> dict[str, str]:
+    """The name that each key stands for, leaving out every case of doubt.
+
+    A key matches itself, else the one name with its file name, else with its stem (an id, or a GIF
+    saved as MP4). Without `any_folder`, one of the two paths must also end with the other.
+    """
+    keys, names = list(keys), set(names)
+    found = {key: key for key in keys if key in names}
+    if not names or len(found) == len(keys):
+        return found
+    by_stem = defaultdict(list)
+    for name in names:
+        by_stem[_stem(name)].append(name)
+    by_path = {_path(name): name for name in names}
+    for key in keys:
+        near = None if key in found else by_stem.get(_stem(key))
+        if near and (nearest := _nearest(key, near, by_path, any_folder)):
+            found[key] = nearest
+    claims = Counter(found.values())
+    return {key: name for key, name in found.items() if key == name or claims[name] == 1}
+
+
+def _nearest(key: str, near: list[str], by_path: dict[str, str], any_folder: bool) -> str:
+    parts = _path(key).split("/")
+    if len(parts) > 1:
+        tails = ("/".join(parts[at:]) for at in range(len(parts)))
+        if name := next((by_path[tail] for tail in tails if tail in by_path), None):
+            return name
+    if len(near) > MOST_NAMESAKES:
+        return ""
+    if not any_folder and len(parts) > 1:
+        near = [name for name in near if _path(name).endswith("/" + _path(key))]
+    same = [name for name in near if _path(name).rpartition("/")[2] == parts[-1]]
+    alike = same or [name for name in near if kind(key) in ("", kind(name))]
+    return alike[0] if len(alike) == 1 else ""
+
+
+def _path(key: str) -> str:
     if URL.fullmatch(key):
         key = unquote(key.partition("#")[0].partition("?")[0])
-    return key.replace("\\", "/").rpartition("/")[2]
+    return key.replace("\\", "/")
+
+
+def _stem(key: str) -> str:
+    stem = FILE.sub("", _path(key).rpartition("/")[2])
+    return COCO_PREFIX.sub("", stem).casefold()

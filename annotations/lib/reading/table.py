@@ -53,19 +53,18 @@ class Layout:
         how = filter(None, [self.format, self.encoding, self.sheet and f"sheet {self.sheet}"])
         parts = [f"{name} from {_some(found)}" for name, found in self.columns.items()]
         parts += [f"ignored {_some(self.ignored)}"] if self.ignored else []
-        rows = f"{self.rows:,} row{'s' * (self.rows != 1)}"
+        rows = f"{self.rows:,} {'file' if self.unit == 'file' else 'row'}{'s' * (self.rows != 1)}"
         return f"Read {rows} of {self.name} ({', '.join(how)}): {'; '.join(parts + self.notes)}."
 
-    def refuse(self, problems: Iterable[Problem]) -> None:
+    def refuse(self, problems: Iterable[Problem], advice: str = "") -> None:
         """Raise Refused if there are any (line, cause) problems."""
         if found := sorted(islice(problems, MOST_PROBLEMS)):
             lines = [f"  {self.unit} {line}: {cause}" for line, cause in found[:SHOWN]]
             if len(found) > SHOWN:
                 least = "at least " * (len(found) == MOST_PROBLEMS)
                 lines.append(f"  and {least}{len(found) - SHOWN:,} more")
-            raise Refused(
-                "\n".join([f"Nothing was taken from {self.name}. Correct or remove:", *lines])
-            )
+            start = f"Nothing was taken from {self.name}. Correct or remove:"
+            raise Refused("\n".join([start, *lines, advice]).rstrip())
 
 
 @dataclass

@@ -1,0 +1,53 @@
+"""Writes of very many rows. bulk_create spends most of its time on model instances."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from django.db import connection, models
+
+from annotations.lib.progress import track
+from annotations.lib.writing.rows import batches
+
+BATCH = 2_000
+
+
+def insert(
+    model: type[models.Model], names: Sequence[str], rows: Sequence[tuple], **fixed: Any
+) -> None:
+    """`rows` hold plain values for `names`. Other fields take `fixed` or their defaults."""
+    quote = connection.ops.quote_name
+    fields = {f.attname: f for f in model._meta.concrete_fields if not f.primary_key}
+    rest = [field for name, field in fields.items() if name not in names]
+    same = [f.get_db_prep_save(fixed.get(f.attname, f.get_default()), connection) for f in rest]
+    columns = ", ".join(quote(str(f.column)) for f in [*map(fields.__getitem__, names), *rest])
+    given = [f"column{number}" for number in range(1, len(names) + 1)]
+    _run(
+        f"INSERT INTO {quote(model._meta.db_table)} ({columns}) "
+        f"SELECT {', '.join(given + ['%s'] * len(rest))} FROM (VALUES {{}}) AS new",
+        same,
+        rows,
+        f"Adding {model._meta.verbose_name_plural}",
+    )
+    if connection.vendor == "postgresql" and len(rows) > BATCH:
+        with connection.cursor() as cursor:  # or the next queries are planned for an empty table
+            cursor.execute(f"ANALYZE {quote(model._meta.db_table)}")
+
+
+def update(model: type[models.Model], column: str, values: Mapping[int, Any]) -> None:
+    """Set one column by primary key. No value may be None."""
+    quote = connection.ops.quote_name
+    _run(
+        f"UPDATE {quote(model._meta.db_table)} SET {quote(column)} = new.column2 "
+        "FROM (VALUES {}) AS new WHERE id = new.column1",
+        [],
+        list(values.items()),
+        f"Updating {model._meta.verbose_name_plural}",
+    )
+
+
+def _run(sql: str, first: list[Any], rows: Sequence[tuple], label: str) -> None:
+    steps: Iterable[tuple] = track(rows, label, len(rows)) if len(rows) > 25 * BATCH else rows
+    with connection.cursor() as cursor:
+        for batch in batches(steps, BATCH):
+            marks = ", ".join([f"({', '.join(['%s'] * len(batch[0]))})"] * len(batch))
+            cursor.execute(sql.format(marks), first + [cell for row in batch for cell in row])

@@ -1,0 +1,122 @@
+"""Pivots' files in a folder or a zip. They are only listed here, and judged when first used."""
+
+import hashlib
+import os
+import shutil
+import tempfile
+import unicodedata
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path, PurePosixPath
+
+from annotations.lib.errors import Refused
+from annotations.lib.progress import track
+from annotations.lib.reading import keys, limits
+
+USUAL_FOLDERS = ("gifs", "images", "media", "videos")
+
+Files = dict[str, Path]  # by their paths inside the folder
+
+
+def media_in(folder: Path) -> Files:
+    if not folder.is_dir():
+        raise Refused(f"{folder} is not a folder or a zip of media. Check the path.")
+    root = folder.resolve()
+    found = list(islice(_walk(root), limits.MAX_MEDIA_FILES + 1))
+    if len(found) > limits.MAX_MEDIA_FILES:
+        raise Refused(f"{folder} holds over {limits.MAX_MEDIA_FILES:,} files. Give a smaller one.")
+    return _index(root, found)
+
+
+def media_beside(catalogue: Path, wanted: Iterable[str]) -> Files:
+    """Not a search of everything below, since a catalogue often lies in a home folder."""
+    root = catalogue.parent.resolve()
+    inner = {key.replace("\\", "/").rpartition("/")[0] for key in wanted if "://" not in key}
+    folders = {root / name for name in ("", *USUAL_FOLDERS, *inner) if ".." not in name.split("/")}
+    inside = (folder for folder in folders if folder.is_relative_to(root))
+    return _index(root, (path for folder in inside for path in _walk(folder, deep=False)))
+
+
+def _walk(folder: Path, deep: bool = True) -> Iterator[Path]:
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if deep and not _hidden(name)]
+        yield from (Path(parent, name) for name in names if _is_media(name))
+
+
+def _index(root: Path, paths: Iterable[Path]) -> Files:
+    files = {}
+    for path in sorted(paths):
+        real = Path(os.path.realpath(path))
+        # A link out of the folder could put any file of this machine before workers.
+        if real.is_relative_to(root) and real.is_file() and _is_text(str(real) + str(path)):
+            files[unicodedata.normalize("NFC", path.relative_to(root).as_posix())] = real
+    return files
+
+
+def _is_text(name: str) -> bool:
+    return not any("\ud800" <= letter <= "\udfff" for letter in name)
+
+
+def _hidden(name: str) -> bool:
+    return name.startswith(".") or name == "__MACOSX"
+
+
+def _is_media(name: str) -> bool:
+    return bool(keys.FILE.search(name)) and not _hidden(name)
+
+
+def is_media_zip(path: Path) -> bool:
+    """A zip that is not a workbook."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return not {"[Content_Types].xml", "mimetype"} & set(archive.namelist())
+    except (OSError, zipfile.BadZipFile):
+        return False
+
+
+def unpack(path: Path, store: Path) -> Path:
+    """The zip's media, in a folder under `store` that is named by its checksum."""
+    with path.open("rb") as file:
+        folder = store / hashlib.file_digest(file, "sha256").hexdigest()[:16]
+    if folder.is_dir():
+        return folder
+    store.mkdir(parents=True, exist_ok=True)
+    try:
+        with zipfile.ZipFile(path) as archive, tempfile.TemporaryDirectory(dir=store) as draft:
+            members = _members(path, archive)
+            for name, member in track(members.items(), "Unpacking", len(members)):
+                target = Path(draft, "media", name)
+                target.parent.mkdir(parents=True, exist_ok=True)
+                with archive.open(member) as packed, target.open("wb") as plain:
+                    shutil.copyfileobj(packed, plain)
+            Path(draft, "media").rename(folder)
+    except (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error) as error:
+        raise Refused(
+            f"Cannot unpack {path.name}: {error}. Unpack it and give the folder."
+        ) from None
+    return folder
+
+
+def _members(path: Path, archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
+    members = {}
+    for member in archive.infolist():
+        inner = PurePosixPath(member.filename.replace("\\", "/"))
+        if inner.is_absolute() or ".." in inner.parts:
+            raise Refused(f"{path.name} has a path that leads outside it. Make the zip again.")
+        if _is_media(inner.name) and not member.is_dir() and not any(map(_hidden, inner.parts)):
+            members[str(inner)] = member
+    if not members:
+        raise Refused(f"{path.name} holds no GIFs, clips or images. Unpack a table before import.")
+    size = sum(member.file_size for member in members.values())
+    room = min(limits.MAX_ZIP_BYTES, max(2**24, limits.MAX_ZIP_RATIO * path.stat().st_size))
+    if size > room or len(members) > limits.MAX_MEDIA_FILES:
+        raise Refused(
+            f"{path.name} would unpack to {len(members):,} files of {size / 2**20:,.0f} MB, which "
+            "is over the limit. Unpack it yourself and give the folder."
+        )
+    # Zipping a folder puts its name before every file; the keys should be the folder's own.
+    tops = {name.partition("/")[0] + "/" for name in members}
+    top = tops.pop() if len(tops) == 1 else ""
+    return {name.removeprefix(top): member for name, member in members.items()}

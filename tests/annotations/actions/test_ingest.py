@@ -1,0 +1,193 @@
+import zipfile
+from statistics import mean
+
+import pytest
+from django.core.management import CommandError
+
+from annotations.models import Collection, Pivot, Sentence
+from tests.annotations.lib.reading.saving import save
+from tests.data import DATA, needs_data
+
+CATALOGUE = "a.gif\ta fox jumps\na.gif\ta fox jumps\na.gif\ta hen sits\nb.jpg\ta boat\nc.gif\n"
+
+
+@pytest.fixture
+def load(crowd, tmp_path, settings):
+    settings.CROWD_HOME = tmp_path / "home"
+
+    def run(command, content, *flags):
+        return crowd(f"import_{command}", save(tmp_path, content), *flags)[1]
+
+    return run
+
+
+def files(folder, *names):
+    for name in names:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(b"GIF89a")
+    return folder
+
+
+def sources(folder):
+    rows = Pivot.objects.values_list("key", "source")
+    return {key: source.removeprefix(f"{folder}/") for key, source in rows}
+
+
+def test_a_catalogue_gives_pivots_descriptions_and_scores(load):
+    assert "Added 3 pivots and 4 sentences" in load("pivots", CATALOGUE)
+    assert list(Pivot.objects.ranked().values_list("key", "type", "overlap_f1")) == [
+        ("a.gif", "gif", pytest.approx((1 + 1 / 3 + 1 / 3) / 3)),
+        ("b.jpg", "image", None),
+        ("c.gif", "gif", None),
+    ]
+
+
+def test_importing_again_adds_only_what_is_new(load):
+    load("pivots", CATALOGUE)
+    Sentence.objects.filter(text="a hen sits").update(current=False)
+    said = load("pivots", CATALOGUE)
+    assert "Added 0 pivots and 0 sentences" in said
+    assert "skipped 3 pivots and 4 sentences" in said
+    assert "0 pivots and 1 sentence " in load("pivots", CATALOGUE + "a.gif\ta fox jumps\n")
+    assert Pivot.objects.get(key="a.gif").overlap_f1 == 1
+
+
+@pytest.mark.parametrize("tail", ["\tno pivot\n", "d.gif\ta cat\n" * 201], ids=["row", "limit"])
+def test_nothing_is_half_imported(load, tail):
+    with pytest.raises(CommandError, match=r"line 6: the pivot is empty|201 descriptions"):
+        load("pivots", CATALOGUE + tail)
+    assert not Collection.objects.exists()
+
+
+def test_only_people_in_the_collections_language_count_for_overlap(load):
+    load("pivots", "a.gif\tun chat\n", "--lang", "French")
+    load("sentences", "a.gif\tun chat\n", "--lang", "fr", "--system", "lstm")
+    load("sentences", "a.gif\tun chat\n", "--lang", "fr", "--pivot", "image")
+    load("sentences", "a.gif\ta cat\na.gif\ta cat\n", "--lang", "en")
+    assert not Pivot.objects.filter(overlap_f1__isnull=False).exists()
+    assert Sentence.objects.get(system="lstm").origin == "model"
+    load("sentences", "a.gif\tun chien\n", "--lang", "fr")
+    assert Pivot.objects.get(frame="").overlap_f1 == 0.5
+
+
+def test_sentences_about_frames_get_a_frame_and_stills_stay_themselves(load):
+    load("pivots", CATALOGUE)
+    for _ in range(2):
+        load("sentences", "a.gif\tलोमड़ी है |\nb.jpg\tनाव है\n", "--lang", "hi", "--pivot", "image")
+    hindi = Sentence.objects.filter(language="hi").order_by("pk")
+    assert list(hindi.values_list("pivot__key", "pivot__frame", "pivot__type", "text")) == [
+        ("a.gif", "middle", "image", "लोमड़ी है ।"),
+        ("b.jpg", "", "image", "नाव है"),
+    ]
+
+
+def test_unknown_pivots_are_refused_unless_skipped(load):
+    load("pivots", "https://gifs.invalid/1/a.gif\ta fox\n")
+    rows = "a.gif\tein Fuchs\nhttps://gifs.invalid/2/a.gif\tein Boot\n"
+    with pytest.raises(CommandError, match=r"(?s)line 2: no pivot.*--skip-unknown"):
+        load("sentences", rows, "--lang", "de")
+    assert "Skipped 1 sentence" in load("sentences", rows, "--lang", "de", "--skip-unknown")
+    assert Sentence.objects.get(language="de").text == "ein Fuchs"
+
+
+def test_text_in_another_script_is_pointed_out(load):
+    assert "another script" in load("pivots", "a.gif\tएक नाव\n")
+
+
+def test_media_is_found_by_path_then_by_a_name_that_is_not_in_doubt(load, tmp_path):
+    media = files(
+        tmp_path / "m", "x/a.gif", "y/a.gif", "y/b c.gif", "d.gif", "7.jpg", "e.mp4", "f.png"
+    )
+    files(tmp_path, "secret.gif")
+    (media / "link.gif").symlink_to(tmp_path / "secret.gif")
+    expected = {
+        "x/a.gif": "x/a.gif",
+        "https://gifs.invalid/y/a.gif": "y/a.gif",
+        "a.gif": "",
+        "https://gifs.invalid/b%20c.gif?w=1": "y/b c.gif",
+        "https://gifs.invalid/1/d.gif": "",
+        "https://gifs.invalid/2/d.gif": "",
+        "7": "7.jpg",
+        "e.gif": "e.mp4",
+        "f.gif": "",
+        "../secret.gif": "",
+        str(tmp_path / "secret.gif"): "",
+        "link.gif": "",
+    }
+    assert "for 5 of 12 pivots" in load("pivots", "\n".join(expected), "--media", media)
+    assert sources(media) == expected
+
+
+def test_media_beside_the_catalogue_needs_no_flag(load, tmp_path):
+    files(tmp_path, "a.gif", "gifs/b.gif", "deep/er/c.gif", "other/d.gif")
+    load("pivots", "a.gif\nb.gif\ndeep/er/c.gif\nd.gif\n")
+    assert list(sources(tmp_path).values()).count("") == 1
+    assert sources(tmp_path)["d.gif"] == ""
+
+
+def test_media_given_later_clears_problems_but_not_decisions(load, tmp_path):
+    load("pivots", CATALOGUE)
+    Pivot.objects.update(problem="dead link")
+    Pivot.objects.filter(key="c.gif").update(excluded=True)
+    load("pivots", CATALOGUE, "--media", files(tmp_path / "m", "a.gif", "c.gif"))
+    assert [pivot.key for pivot in Pivot.objects.filter(problem="")] == ["a.gif"]
+
+
+def zipped(path, members):
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return path.read_bytes()
+
+
+def test_a_folder_and_its_zip_give_the_same_pivots(crowd, load, tmp_path):
+    names = ["a.GIF", "sub/b.jpg", "._a.GIF", "notes.txt"]
+    load("pivots", zipped(tmp_path / "z", {f"top/{name}": "GIF89a" for name in names}))
+    assert sorted(Pivot.objects.values_list("key", "type")) == [
+        ("a.GIF", "gif"),
+        ("sub/b.jpg", "image"),
+    ]
+    assert all(source.startswith("imported/") for source in sources(tmp_path / "home").values())
+    assert "skipped 2 pivots" in crowd("import_pivots", files(tmp_path / "m", *names))[1]
+
+
+@pytest.mark.parametrize(
+    ("name", "size", "cause"), [("../a.gif", 1, "outside"), ("a.gif", 2**25, "over the limit")]
+)
+def test_an_unsafe_zip_leaves_nothing(load, tmp_path, name, size, cause):
+    with pytest.raises(CommandError, match=cause):
+        load("pivots", zipped(tmp_path / "z", {name: bytes(size)}))
+    assert not list(tmp_path.rglob("*.gif"))
+
+
+def test_a_split_list_narrows_the_catalogue(load, tmp_path):
+    load("pivots", CATALOGUE, "--only", save(tmp_path, "a.gif\nc.gif\n", "test.txt"))
+    assert sorted(sources(tmp_path)) == ["a.gif", "c.gif"]
+
+
+def test_collections_are_kept_apart(load):
+    load("pivots", CATALOGUE)
+    assert "Added 3 pivots" in load("pivots", CATALOGUE, "--collection", "second", "--seed", "7")
+    assert Collection.objects.get(name="second").seed == 7
+    with pytest.raises(CommandError, match="--collection"):
+        load("pivots", CATALOGUE)
+
+
+@needs_data
+def test_tgif_overlap_matches_the_known_figures(crowd):
+    crowd("import_pivots", DATA / "tgif" / "three-descriptions.tsv")
+    crowd("import_sentences", DATA / "tgif" / "model-captions.tsv", "--lang=en", "--system=lstm")
+    scores = list(Pivot.objects.ranked().values_list("overlap_f1", flat=True))
+    assert len(scores) == 1215
+    assert [mean(scores), scores[0], scores[299], mean(scores[:300])] == pytest.approx(
+        [0.402639, 0.839683, 0.5, 0.580489], abs=1e-6
+    )
+
+
+@needs_data
+def test_real_hindi_is_imported_whole(crowd):
+    folder = DATA / "hindi-captions"
+    crowd("import_pivots", folder / "en.tsv")
+    crowd("import_sentences", folder / "hi.tsv", "--lang", "hi")
+    lines = (folder / "hi.tsv").read_text().count("\n")
+    assert Sentence.objects.filter(language="hi").count() == lines
