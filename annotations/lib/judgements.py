@@ -25,6 +25,13 @@ VALUES = {
     "compare": ("preference", "grade_a", "grade_b"),
     "grade": ("grade",),
 }
+SCALES = {
+    "score": SCORES,
+    "preference": PREFERENCES,
+    "grade_a": GRADES,
+    "grade_b": GRADES,
+    "grade": GRADES,
+}
 
 
 class Judgement(NamedTuple):
@@ -40,9 +47,9 @@ class Judgement(NamedTuple):
     grade_a: int | None = None
     grade_b: int | None = None
     grade: int | None = None
-    # What the rater read: a sentence pair, or (as target alone) a graded caption.
-    source: str = ""
-    target: str = ""
+    # What the rater read: a sentence pair, captions A and B, or one caption.
+    first: str = ""
+    second: str = ""
 
 
 def contradicts(preference: int, grade_a: int | None, grade_b: int | None) -> bool:

@@ -1,0 +1,1 @@
+"""Judgements in, a Report out. Only `report` and `formats` load without NumPy."""

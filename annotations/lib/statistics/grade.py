@@ -1,0 +1,113 @@
+"""Grades of single captions: Accept, and the correlation of PLuGS Table 8 (6.6)."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from annotations.lib.judgements import GRADES, Judgement
+from annotations.lib.statistics import differences, wording
+from annotations.lib.statistics.agreement import alpha, spearman
+from annotations.lib.statistics.report import (
+    SEED,
+    Cell,
+    Intervals,
+    Report,
+    Shares,
+    Table,
+    signature,
+)
+from annotations.lib.statistics.resampling import Measure, mean
+from annotations.lib.statistics.tally import accepted, ratings_needed, tally
+
+
+def medians(counts: np.ndarray) -> np.ndarray:
+    """Each item's median grade; halfway between the middle two where there are two."""
+    below, half = counts.cumsum(axis=1), counts.sum(axis=1, keepdims=True) / 2
+    return ((below < half).sum(axis=1) + (below <= half).sum(axis=1)) / 2
+
+
+def report(
+    name: str, judgements: Iterable[Judgement], *, seed: int = SEED, min_ratings: int | None = None
+) -> Report:
+    counted = tally("grade", judgements)
+    counts = counted.counts["grade"]
+    needed = ratings_needed(counted.items, counts, min_ratings)
+    enough, thresholds = counts.sum(axis=1) >= needed, np.unique(needed).tolist()
+    passed = accepted(counts)
+    accepts = counted.items.measure(100 * passed, enough)
+    grades = counted.items.measure(medians(counts), enough)
+    conditions: dict[str, dict[str, Any]] = {}
+    for condition, members in counted.items.conditions.items():
+        kept = counts[members & enough]
+        conditions[condition] = {
+            "n": len(kept),
+            "accept": mean(accepts[condition], seed, 1),
+            "mean_median": mean(grades[condition], seed),
+            "counts": dict(zip(GRADES.values(), kept.sum(axis=0).tolist(), strict=True)),
+            "alpha": alpha(kept, level="ordinal", seed=seed),
+        }
+    # Pooled by scene, since the same pivot graded in two conditions is not two independent items.
+    pooled = Measure(*np.sum(list(accepts.values()), axis=0))
+    left_out = int((~enough).sum())
+    figures: dict[str, Any] = {
+        "n": int(enough.sum()),
+        "accept": mean(pooled, seed, 1),
+        "alpha": alpha(counts[enough], level="ordinal", seed=seed),
+        "conditions": conditions,
+        "min_ratings": thresholds,
+        "left_out": left_out,
+        **counted.size,
+    }
+    rows = [[n, c["n"], c["accept"], c["mean_median"], c["alpha"]] for n, c in conditions.items()]
+    chosen = {n: list(c["counts"].values()) for n, c in conditions.items()}
+    result = Report(
+        name,
+        "grade",
+        figures,
+        signature(
+            seed, kind="grade", vote="majority", min_ratings=thresholds, test="permutation+holm"
+        ),
+        findings=[f"Most raters accept {figures['accept']} percent of all the captions."],
+        tables=[
+            Table("Grades", ["Condition", "Items", "Accept (%)", "Mean median", "Alpha"], rows)
+        ],
+        charts=[
+            Intervals("accept", "Accept (%)", {n: c["accept"] for n, c in conditions.items()}),
+            Shares("grades", "Single grades (%)", list(GRADES.values()), chosen),
+        ],
+        notes=[
+            wording.size(**counted.size),
+            "A caption is accepted when more than half of its raters grade it Acceptable or "
+            "better; a tie is not accepted. Medians run from 0 (Bad) to 3 (Excellent), and fall "
+            "halfway between the middle two of an even number of grades.",
+            wording.too_few(thresholds, left_out),
+            wording.intervals(min(each["n"] for each in conditions.values())),
+        ],
+    )
+    differences.add(result, "Accept", differences.between(accepts, seed, 1))
+    _add_correlations(result, grades, seed)
+    result.findings.append(wording.agreement(figures["alpha"], "ordinal"))
+    return result
+
+
+def _add_correlations(result: Report, grades: dict[str, Measure], seed: int) -> None:
+    found = result.figures["correlations"] = []
+    rows: list[list[Cell]] = []
+    for a, b in differences.pairs_of(list(grades)):
+        first, second = differences.shared_means(grades[a], grades[b])
+        rho, p = spearman(first, second, seed)
+        found.append({"a": a, "b": b, "n": len(first), "spearman": rho, "p_value": p})
+        rows.append([f"{a} and {b}", len(first), rho, "n/a" if p is None else p])
+        if p is not None and len(grades) <= 3:
+            result.findings.append(
+                f"The median grades of {a} and {b} have a Spearman correlation of {rho} over "
+                f"{len(first):,} shared pivots ({p.stated})."
+            )
+    if rows:
+        columns = ["Conditions", "Paired items", "Spearman", "p"]
+        result.tables.append(Table("Correlation of median grades", columns, rows))
+        result.notes.append(
+            "A correlation needs three pivots graded in both conditions, and grades that vary. "
+            "Tied medians share their mean rank."
+        )

@@ -1,0 +1,135 @@
+"""Each method against another library's, or against simulation."""
+
+import krippendorff
+import numpy as np
+import pytest
+from scipy import stats
+
+from annotations.lib.errors import Refused
+from annotations.lib.statistics import agreement, differences, power, resampling
+from annotations.lib.statistics.report import Estimate, PValue
+from annotations.lib.statistics.resampling import Measure
+
+
+@pytest.fixture
+def random():
+    return np.random.default_rng(1)
+
+
+def seen(values):
+    """None marks an item that this condition lacks."""
+    return Measure(
+        np.array([v or 0 for v in values]), np.array([v is not None for v in values]) * 1
+    )
+
+
+def test_the_interval_is_scipys_bootstrap_of_whole_items(random):
+    count = random.integers(1, 4, 150)
+    total = count * random.integers(1, 6, 150)
+    ours = resampling.mean(Measure(total, count), seed=0)
+    theirs = stats.bootstrap(
+        (total, count),
+        lambda t, c, axis: t.sum(axis) / c.sum(axis),
+        paired=True,
+        method="percentile",
+        rng=random,
+    ).confidence_interval
+    assert ours.value == total.sum() / count.sum()
+    assert (ours.low, ours.high) == pytest.approx(theirs, abs=0.015)
+
+
+def test_the_interval_follows_the_seed_and_not_the_order(random):
+    values = random.normal(size=40)
+    first = resampling.average(values, seed=3)
+    assert resampling.average(random.permutation(values), seed=3) == first
+    assert resampling.average(values, seed=4).low != first.low
+
+
+def test_one_item_has_no_interval_and_none_has_no_value():
+    assert resampling.average(np.array([4]), seed=0) == Estimate(4)
+    assert resampling.average(np.array([]), seed=0) == Estimate()
+
+
+@pytest.mark.parametrize("paired", [True, False])
+def test_the_permutation_test_is_scipys_exact_one(paired):
+    a, b = [5, 4, 4, 3, 5, 2, 4, 3], [3, 4, 2, 3, 4, 3, 1, 2]
+    exact = stats.permutation_test(
+        (a, b),
+        lambda x, y, axis: x.mean(axis) - y.mean(axis),
+        permutation_type="samples" if paired else "independent",
+        n_resamples=np.inf,
+    ).pvalue
+    absent = [] if paired else [None] * 8
+    ours = resampling.permutation_test(seen(a + absent), seen(absent + b), seed=0)
+    assert ours == pytest.approx(exact, abs=0.012)
+
+
+def test_pairing_finds_a_small_steady_difference(random):
+    b = random.integers(1, 5, 60).tolist()
+    a = [score + (n % 6 == 0) for n, score in enumerate(b)]
+    apart = [None] * 60
+    assert resampling.permutation_test(seen(a), seen(b), 0) < 0.01
+    assert resampling.difference(seen(a), seen(b), 0).low > 0
+    assert resampling.permutation_test(seen(a + apart), seen(apart + b), 0) > 0.3
+    assert resampling.difference(seen(a + apart), seen(apart + b), 0).low < 0
+
+
+def test_partly_paired_conditions_that_are_alike_seldom_differ(random, monkeypatch):
+    monkeypatch.setattr(resampling, "RESAMPLES", 400)
+
+    def p_value():
+        scene = random.normal(size=40)
+        a, b = ((scene + random.normal(size=40)).tolist() for _ in "ab")
+        return resampling.permutation_test(seen(a[:35] + [None] * 5), seen([None] * 15 + b[15:]), 0)
+
+    assert 0.02 < np.mean([p_value() < 0.05 for _ in range(400)]) < 0.08
+
+
+def test_holm():
+    found = differences.holm([PValue(p) for p in (0.04, 0.01, 0.03, 0.6)])
+    assert found == pytest.approx([0.09, 0.04, 0.09, 0.6])
+
+
+@pytest.mark.parametrize("level", ["nominal", "ordinal"])
+def test_alpha_is_the_krippendorff_packages(random, level):
+    leanings = random.dirichlet([0.4, 0.8, 0.01, 0.5, 0.3], 80)
+    counts = random.multinomial(random.integers(1, 6, 80), leanings)
+    expected = krippendorff.alpha(value_counts=counts, level_of_measurement=level)
+    found = agreement.alpha(counts, level=level, seed=0)
+    assert found.value == pytest.approx(expected)
+    assert found.low < expected < found.high
+    halves = agreement.alpha(counts[:40], counts[40:], level=level, seed=0)
+    assert halves.value == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("counts", [[[1, 0], [0, 1]], [[3, 0], [2, 0]]])
+def test_alpha_needs_pairs_of_ratings_that_vary(counts):
+    assert agreement.alpha(np.array(counts), level="nominal", seed=0) == Estimate()
+
+
+def test_spearman_is_scipys(random):
+    a = random.integers(0, 4, 90)
+    b = np.clip(a + random.integers(-3, 4, 90) / 2, 0, 3)
+    rho, p = agreement.spearman(a, b, seed=0)
+    assert (rho.value, p) == pytest.approx(tuple(stats.spearmanr(a, b)))
+    resampled = [stats.spearmanr(a[i], b[i])[0] for i in random.integers(0, 90, (600, 90))]
+    assert (rho.low, rho.high) == pytest.approx(np.percentile(resampled, [2.5, 97.5]), abs=0.03)
+    assert agreement.spearman(a, np.ones(90), seed=0) == (Estimate(), None)
+
+
+def test_the_planned_number_of_items_finds_the_gain_four_times_in_five(random):
+    items = power.items_for_gain(10, decided=40)
+    studies = random.multinomial(items, [0.25, 0.15, 0.6], 20_000)
+    p_values = 2 * stats.binom.sf(studies[:, 0] - 1, studies[:, :2].sum(axis=1), 0.5)
+    assert (p_values < 0.05).mean() == pytest.approx(0.8, abs=0.01)
+    assert power.sign_test_power(items - 1, 10, 40) < 80
+
+
+def test_the_paired_t_test_needs_34_pairs_for_half_a_deviation():
+    assert power.items_for_mean(0.5, spread=1) == 34
+
+
+@pytest.mark.parametrize(("gain", "decided"), [(0, 40), (50, 40), (5, 120), (float("nan"), 40)])
+def test_an_impossible_gain_is_refused(gain, decided):
+    with pytest.raises(Refused, match="cannot be shown"):
+        power.items_for_gain(gain, decided)
