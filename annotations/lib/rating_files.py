@@ -1,0 +1,169 @@
+"""The columns of a file of judgements, for reading one and for writing one that reads back."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from annotations.lib.errors import Refused
+from annotations.lib.judgements import GRADES, PREFERENCES, VALUES, Judgement, contradicts
+from annotations.lib.reading import Column, Layout, Options, whole_number
+from annotations.lib.reading.columns import plain
+from annotations.lib.reading.table import scan
+
+MOST_CONDITIONS = 50
+LONGEST_NAME = 100
+
+PREFERENCE_WORDS = PREFERENCES | {-2: "A", 2: "B"}
+# The columns that hold Judgement.first and Judgement.second.
+TEXTS = {"rate": ("source", "target"), "compare": ("caption_a", "caption_b"), "grade": ("caption",)}
+SYSTEMS = ("system_a", "system_b")
+
+
+@dataclass
+class Scale:
+    """Parses a scale's words and numbers, and remembers the numbers it met."""
+
+    words: Mapping[str, int]
+    steps: Mapping[int, str]
+
+    def __post_init__(self) -> None:
+        self.known = {plain(word): step for word, step in self.words.items()}
+        self.parsed: dict[str, int] = {}
+        self.numbers: set[int] = set()
+
+    def __call__(self, cell: str) -> int:
+        if cell not in self.parsed:
+            self.parsed[cell] = self._parse(cell)
+        return self.parsed[cell]
+
+    def _parse(self, cell: str) -> int:
+        if plain(cell) in self.known and not set(cell) & set("<>=!?"):
+            return self.known[plain(cell)]
+        low, high = min(self.steps), max(self.steps)
+        try:
+            step = whole_number(low, high)(cell.replace("−", "-"))
+        except ValueError:
+            names = ", ".join(self.steps.values())
+            raise ValueError(f"is not one of {names}, or a number from {low} to {high}") from None
+        self.numbers.add(step)
+        return step
+
+
+def _scales() -> tuple[Scale, Scale]:
+    preferences = {word: step for step, word in [*PREFERENCES.items(), *PREFERENCE_WORDS.items()]}
+    preferences |= {word.replace(" ", " is ", 1): step for step, word in PREFERENCES.items()}
+    preferences |= dict.fromkeys(["tie", "equal", "about the same"], 0)
+    grades = {word: step for step, word in GRADES.items()}
+    return Scale(preferences, PREFERENCE_WORDS), Scale(grades, GRADES)
+
+
+def _name(cell: str) -> str:
+    if len(cell) > LONGEST_NAME:
+        raise ValueError(f"is over {LONGEST_NAME} characters")
+    return cell
+
+
+def _optional(name: str, *synonyms: str, parse: Callable[[str], Any] | None = None) -> Column:
+    return Column(name, synonyms, required=False, needs_heading=True, parse=parse)
+
+
+def _columns(kind: str, preference: Scale, grade: Scale) -> list[Column]:
+    people = ("worker_id", "rater", "rater_id", "annotator", "annotator_id", "judge", "user")
+    own = {
+        "rate": [Column("score", ("rating", "label"), parse=whole_number(1, 5))],
+        "compare": [
+            Column("preference", ("choice", "winner", "label"), parse=preference),
+            Column("grade_a", ("a_grade",), required=False, parse=grade),
+            Column("grade_b", ("b_grade",), required=False, parse=grade),
+            *(_optional(name, parse=_name) for name in SYSTEMS),
+        ],
+        "grade": [Column("grade", ("rating", "label"), parse=grade)],
+    }
+    return [
+        Column("item", ("item_id", "task", "task_id", "pair", "pair_id", "id")),
+        Column("worker", people),
+        *own[kind],
+        _optional("condition", "system", "setting", parse=_name),
+        _optional("pivot", "scene"),
+        *(_optional(name) for name in TEXTS[kind]),
+    ]
+
+
+def read(path: Path, kind: str, options: Options) -> tuple[list[Judgement], list[str], Layout]:
+    """The judgements, with raters renamed r1, r2, …, and the names of systems A and B if given."""
+    if kind not in VALUES:
+        raise Refused(f"There are no ratings of kind {kind}. Choose one of: {', '.join(VALUES)}.")
+    preference, grade = _scales()
+    rows, layout = scan(path, _columns(kind, preference, grade), options)
+    judgements, problems = [], []
+    raters: dict[str, str] = {}
+    items: dict[tuple[str, str], tuple[Judgement, dict[str, int]]] = {}
+    systems: dict[tuple[str, str], int] = {}
+    for row in rows:
+        line, cells = row.line, row.values
+        texts = (cells[name] or "" for name in TEXTS[kind])
+        judgement = Judgement(
+            cells["item"],
+            raters.setdefault(cells["worker"], f"r{len(raters) + 1}"),
+            cells["condition"] or "",
+            cells["pivot"] or "",
+            *map(cells.get, ("score", "preference", "grade_a", "grade_b", "grade")),
+            *texts,
+        )
+        judgements.append(judgement)
+        first, lines = items.setdefault((judgement.condition, judgement.item), (judgement, {}))
+        if (earlier := lines.setdefault(judgement.worker, line)) != line:
+            problems.append(
+                (line, f"this worker already judged this item on {layout.unit} {earlier}")
+            )
+        elif first.scene != judgement.scene:
+            problems.append(
+                (line, f"this item has another pivot on {layout.unit} {min(lines.values())}")
+            )
+        if cells.get("system_a") or cells.get("system_b"):
+            systems.setdefault((cells["system_a"] or "A", cells["system_b"] or "B"), line)
+    mixed = "other systems than above. Import each pair of systems on its own, always as A and B"
+    layout.refuse(problems + [(line, mixed) for line in list(systems.values())[1:]])
+    _check(layout.name, preference, grade, {condition for condition, _ in items})
+    return judgements, list(next(iter(systems), ())), layout
+
+
+def _check(name: str, preference: Scale, grade: Scale, conditions: set[str]) -> None:
+    """Other tools count 1 for A and 2 for B, or grade from 1 to 4. Those would be misread."""
+    if preference.numbers and min(preference.numbers) >= 0:
+        raise Refused(
+            f"The preferences in {name} are numbers and none is negative, so they may not run from "
+            "-3 (A much better) to 3 (B much better). Write them as A, B and same."
+        )
+    if grade.numbers and min(grade.numbers) > 0:
+        raise Refused(
+            f"The grades in {name} are numbers and none is 0, so they may not run from 0 (Bad) to "
+            f"3 (Excellent). Write them as {', '.join(GRADES.values())}."
+        )
+    if len(conditions) > MOST_CONDITIONS:
+        raise Refused(
+            f"{name} has {len(conditions):,} conditions; a report takes {MOST_CONDITIONS}. "
+            "Check the condition column, or split the file."
+        )
+
+
+def header(kind: str) -> list[str]:
+    extra = [*SYSTEMS, "contradictory"] if kind == "compare" else []
+    return ["item", "worker", *VALUES[kind], "condition", "pivot", *TEXTS[kind], *extra]
+
+
+def rows(kind: str, judgements: Iterable[Judgement], systems: Sequence[str]) -> Iterator[list[Any]]:
+    """Cells in the order of `header`."""
+    grades: Mapping[int | None, str] = dict(GRADES.items())
+    for each in judgements:
+        about = [each.condition, each.scene, *[each.first, each.second][: len(TEXTS[kind])]]
+        if each.preference is not None:
+            values = [
+                PREFERENCE_WORDS[each.preference],
+                *map(grades.get, (each.grade_a, each.grade_b)),
+            ]
+            flag = contradicts(each.preference, each.grade_a, each.grade_b)
+            yield [each.item, each.worker, *values, *about, *(systems or ["", ""]), int(flag)]
+        else:
+            yield [each.item, each.worker, each.score or grades[each.grade], *about]
