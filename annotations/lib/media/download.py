@@ -14,7 +14,7 @@ from annotations.lib.media.limits import Unreachable, Unusable
 
 # Connecting, and each wait for more bytes.
 TIMEOUT = (10, 30)
-PAUSES = (0.5, 2.0)
+PAUSES = (0.3, 1.2)
 HEADERS = {"User-Agent": "PivotCrowd", "Accept-Encoding": "identity"}
 PASSING = (407, 408, 416, 425, 429)
 

@@ -14,12 +14,22 @@ class Unusable(Refused):
     """The file or link itself is at fault, so trying again will not help."""
 
 
-class Unreachable(Refused):
-    """The fault may be this machine's, or may pass: no network, a busy server."""
+class Unavailable(Refused):
+    """The fault may be this machine's or may pass, so it says little about the pivot."""
+
+    advice = ""
 
 
-class Private(Refused):
-    """The link leads to an address inside this machine or its network."""
+class Unreachable(Unavailable):
+    advice = "Check this machine's connection, or give import_pivots the files with --media."
+
+
+class Private(Unavailable):
+    advice = "To download from your own network, set CROWD_ALLOW_PRIVATE_DOWNLOADS=1."
+
+
+class Missing(Unavailable):
+    advice = "Run import_pivots again with --media and the folder where the files are now."
 
 
 def check_bytes(count: int) -> None:
