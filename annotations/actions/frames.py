@@ -3,6 +3,7 @@
 import hashlib
 import re
 from pathlib import Path, PurePosixPath
+from urllib.parse import unquote
 
 from django.db.models import QuerySet
 
@@ -10,7 +11,7 @@ from annotations.actions import storage
 from annotations.lib.errors import Refused
 from annotations.lib.media import pool
 from annotations.lib.progress import track
-from annotations.lib.reading.keys import file_name
+from annotations.lib.reading.keys import URL
 from annotations.lib.writing.output import cannot_write
 from annotations.models import Pivot
 
@@ -30,7 +31,7 @@ def write(scenes: QuerySet[Pivot], position: str, folder: Path) -> list[str]:
     from annotations.lib.media import encode, read
 
     stills = scenes.filter(type=Pivot.Type.IMAGE)
-    frames = Pivot.objects.filter(parent__in=scenes.order_by(), frame=position)
+    frames = Pivot.objects.filter(parent__in=scenes.order_by(), frame=position).exclude(file="")
     pivots = sorted([*stills, *frames], key=lambda pivot: pivot.key)
     names = _names([pivot.key for pivot in pivots])
 
@@ -74,5 +75,6 @@ def _names(keys: list[str]) -> dict[str, str]:
 
 
 def _stem(key: str) -> str:
-    stem = re.sub(r"[\x00-\x1f]", "_", PurePosixPath(file_name(key)).stem)
+    path = unquote(re.split("[?#]", key)[0]) if URL.fullmatch(key) else key
+    stem = re.sub(r"[\x00-\x1f]", "_", PurePosixPath(path.replace("\\", "/")).stem)
     return stem.encode()[:MAX_STEM_BYTES].decode(errors="ignore") or "pivot"

@@ -84,7 +84,9 @@ def prepare(
 def _unready(
     wanted: QuerySet[Pivot], show: bool, frame: str | None, limit: int | None
 ) -> list[Pivot]:
-    framed = Exists(Pivot.objects.filter(parent=OuterRef("pk"), frame=frame or ""))
+    # Importing sentences about a frame makes its row before it has a picture.
+    frames = Pivot.objects.filter(parent=OuterRef("pk")).exclude(preview="")
+    framed = Exists(frames.filter(frame=frame or ""))
     todo = []
     for pivot in wanted.filter(problem="").annotate(framed=framed)[:limit].iterator():
         moving = pivot.type == Pivot.Type.GIF
@@ -168,7 +170,12 @@ class _Run:
                     held = Pivot.objects.filter(pk=outcome.pivot.pk, test_condition=Pivot.Type.GIF)
                     held.update(test_condition=Pivot.Type.IMAGE)
             frames = [outcome.frame for outcome in ready if outcome.frame]
-            Pivot.objects.bulk_create(frames, ignore_conflicts=True)
+            Pivot.objects.bulk_create(
+                frames,
+                update_conflicts=True,
+                unique_fields=["collection", "frame", "key"],
+                update_fields=renditions.FIELDS,
+            )
         problems = {
             outcome.pivot.pk: NOT_REACHED * isinstance(error, Unavailable) + str(error)
             for outcome in outcomes

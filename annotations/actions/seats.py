@@ -9,6 +9,7 @@ from pathlib import Path
 from django.db import transaction
 from django.db.models import Count, F, QuerySet
 
+from annotations.actions import bulk
 from annotations.lib.errors import Refused
 from annotations.lib.media import pool
 from annotations.lib.progress import track
@@ -66,7 +67,7 @@ def hash_files(pivots: Iterable[Pivot], label: str = "") -> None:
     unread = [pivot for pivot in pivots if pivot.source and not pivot.sha256]
     results = pool.unordered(read, unread)
     for batch in batches(track(results, label, len(unread)) if label else results):
-        Pivot.objects.bulk_update([pivot for pivot in batch if pivot.sha256], ["sha256"])
+        bulk.update(Pivot, "sha256", {pivot.pk: pivot.sha256 for pivot in batch if pivot.sha256})
 
 
 def next_best(collection: Collection, count: int, *, held_out: bool) -> list[Pivot]:
@@ -112,7 +113,7 @@ def retire(collection: Collection, problems: dict[int, str]) -> list[Swap]:
     leaving = [row for ids in batches(problems) for row in usable(collection).filter(pk__in=ids)]
     for pivot in leaving:
         pivot.problem = problems[pivot.pk]
-    Pivot.objects.bulk_update(leaving, ["problem"], batch_size=500)
+    bulk.update(Pivot, "problem", {pivot.pk: pivot.problem for pivot in leaving})
     return _replace(collection, leaving)
 
 

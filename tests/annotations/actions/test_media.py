@@ -166,3 +166,11 @@ def test_frames_with_one_stem_get_different_files(crowd, tmp_path, monkeypatch, 
     assert (found.pop("a.png"), found.pop("b.png")) == ((red, 1, 200), (0, 3, 200))
     ((name, colour),) = found.items()
     assert (f"y/A.gif is {name}" in said, colour) == (True, (red, 2, 200))
+
+
+def test_a_frame_that_an_import_named_gets_its_picture(tmp_path):
+    collection = on_disk(tmp_path, {"a.gif": gif()})
+    frame = Pivot.objects.get().frames.create(collection=collection, key="a.gif", frame="middle")
+    prepare(collection, show=False, frame="middle")
+    frame.refresh_from_db()
+    assert default_storage.exists(frame.preview)

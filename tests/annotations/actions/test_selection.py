@@ -1,3 +1,4 @@
+import csv
 from collections import Counter
 
 import pytest
@@ -6,6 +7,7 @@ from django.core.management import CommandError
 from annotations.actions import selection
 from annotations.lib.errors import Refused
 from annotations.models import Event, Pivot
+from tests.data import DATA, needs_data
 from tests.media import gif
 from tests.pivots import keys, on_disk, ranked, roles
 
@@ -116,3 +118,13 @@ def test_a_published_pivot_keeps_its_split_when_excluded(crowd):
     selection.select(collection, 1)
     assert keys(collection) == ["b"]
     assert "a,1.0,false,train,,gif,excluded" in crowd("export_pivots", "--details")[0]
+
+
+@needs_data
+def test_tgifs_top_300_match_the_right_answers(crowd):
+    crowd("import_pivots", DATA / "tgif" / "three-descriptions.tsv")
+    crowd("select_pivots", "--top", 300)
+    rows = csv.DictReader(crowd("export_pivots")[0].splitlines())
+    top = [float(row["overlap_f1"]) for row in rows if row["selected"] == "true"]
+    found = (len(top), top[0], top[-1], sum(top) / 300)
+    assert found == pytest.approx((300, 0.839683, 0.5, 0.580489), abs=1e-6)
