@@ -87,7 +87,7 @@ def _unready(
     # Importing sentences about a frame makes its row before it has a picture.
     frames = Pivot.objects.filter(parent=OuterRef("pk")).exclude(preview="")
     framed = Exists(frames.filter(frame=frame or ""))
-    todo = []
+    todo: list[Pivot] = []
     for pivot in wanted.filter(problem="").annotate(framed=framed)[:limit].iterator():
         moving = pivot.type == Pivot.Type.GIF
         lacks_preview = not pivot.preview and (show or not moving)

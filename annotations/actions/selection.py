@@ -11,7 +11,7 @@ from annotations.actions.seats import DEV, TEST, TRAIN
 from annotations.lib.errors import Refused
 from annotations.models import Collection, Pivot
 
-GIF, IMAGE = Pivot.Type.GIF, Pivot.Type.IMAGE
+GIF, IMAGE = Pivot.Type.GIF.value, Pivot.Type.IMAGE.value
 # The paper keeps 100 of each condition's 250 for development.
 DEV_SHARE = 2 / 5
 # Opens the problem of a pivot whose media may only have been out of reach for a while.

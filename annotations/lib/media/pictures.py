@@ -97,7 +97,7 @@ def _gif_frames(path: Path, start: int, indexed: bool = True) -> Iterator[tuple[
                     gif.seek(index)
                 except EOFError:
                     return
-            limits.check_size(*gif.size, index + 1)
+            limits.check_size(gif.width, gif.height, index + 1)
             if indexed and not _composes_as_indices(gif, screen):
                 yield from _gif_frames(path, max(start, index), indexed=False)
                 return
