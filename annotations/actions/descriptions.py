@@ -65,4 +65,5 @@ def _scores(collection: Collection, pivot_ids: set[int]) -> Iterator[tuple[int, 
                     f"{Pivot.objects.get(pk=pk)} would have {len(group):,} descriptions, and the "
                     f"limit is {MAX_DESCRIPTIONS}. Check the pivot column, or set it with --column."
                 )
-            yield pk, mean_overlap_f1(group)
+            if len(group) > 1:
+                yield pk, mean_overlap_f1(group)

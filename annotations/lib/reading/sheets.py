@@ -39,11 +39,15 @@ def read(name: str, data: bytes, sheet: str | None, headings: Callable[[list[str
 def _rows(name: str, page: Any) -> Iterator[Cells]:
     from openpyxl.utils.escape import unescape
 
+    size = 0
     page.reset_dimensions()  # other programs often state them wrongly
     with _refusing(name):
         for number, values in enumerate(page.iter_rows(values_only=True), 1):
             source.check_rows(name, number)
-            yield number, [unescape(cell_text(value)) for value in values[: limits.MAX_COLUMNS]]
+            cells = [unescape(cell_text(value)) for value in values[: limits.MAX_COLUMNS]]
+            size += sum(map(len, cells))  # cells share strings, so the zip's size says little
+            source.check_size(name, size)
+            yield number, cells
 
 
 @contextmanager

@@ -22,6 +22,7 @@ Problem = tuple[int, str]
 SHOWN = 10
 MOST_PROBLEMS = 1_000
 UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")  # in captions copied from a log
 SHEET_ERRORS = {"#N/A", "#NAME?", "#REF!", "#VALUE!", "#DIV/0!", "#NUM!", "#NULL!", "#ERROR!"}
 
 
@@ -166,7 +167,7 @@ def parse_cell(column: Column, cell: str) -> Any:
     if not cell.isprintable():
         if UNSTORABLE.search(cell):
             raise ValueError(f"the {column.name} holds a NUL or half of a character")
-        cell = cell.strip("\ufeff\u200b ")
+        cell = COLOUR_CODE.sub("", cell).strip("\ufeff\u200b ")
     if cell in SHEET_ERRORS:
         raise ValueError(f"the {column.name} is the spreadsheet error {cell}")
     cell = unicodedata.normalize("NFC", formulas.unguard(cell))

@@ -36,6 +36,7 @@ SHAPES = {
     "sentence first": f"{ONE}\ta.gif\n{TWO}\ta.gif\n{THREE}\tb.gif\n",
     "unknown headings": f"Datei\tSatz\na.gif\t{ONE}\na.gif\t{TWO}\nb.gif\t{THREE}\n",
     "one known heading": f"url\twhat\na.gif\t{ONE}\na.gif\t{TWO}\nb.gif\t{THREE}\n",
+    "colours": f"a.gif\t\x1b[32m{ONE}\x1b[0m\na.gif\t{TWO}\nb.gif\t{THREE}\n",
     "title alone": f"My GIFs\n\na.gif\t{ONE}\na.gif\t{TWO}\nb.gif\t{THREE}\n",
     "lists": json.dumps(
         [{"gif": "a.gif", "captions": [ONE, TWO]}, {"gif": "b.gif", "captions": THREE}]
