@@ -1,12 +1,25 @@
+import re
 from decimal import Decimal
 
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
+from annotations.lib.errors import Refused
 from annotations.models.campaigns import Campaign, Item, Task
 from annotations.models.controls import Control
 from annotations.models.fields import MoneyField, new_code
+
+
+class WorkerQuerySet(models.QuerySet["Worker"]):
+    def named(self, name: str) -> "Worker":
+        """By label (w12), by the name they were invited under, or by a marketplace's id."""
+        match = Q(remote_id__in=[name, f"invited:{name.lower()}"])
+        if label := re.fullmatch(r"[wW]([0-9]{1,18})", name):
+            match = Q(pk=label[1])
+        if found := self.filter(match).first():
+            return found
+        raise Refused(f"There is no worker {name}. Give a label such as w12, or an invited name.")
 
 
 class Worker(models.Model):
@@ -28,6 +41,8 @@ class Worker(models.Model):
     blocked = models.BooleanField(default=False)
     erased_at = models.DateTimeField(null=True)
     created_at = models.DateTimeField(default=timezone.now)
+
+    objects = WorkerQuerySet.as_manager()
 
     class Meta:
         constraints = [

@@ -1,0 +1,108 @@
+"""Publishing a campaign, and steering it afterwards."""
+
+from collections.abc import Mapping
+from decimal import Decimal
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Max
+
+from annotations.actions import media, planning, terms
+from annotations.kinds import KINDS
+from annotations.lib.errors import Refused
+from annotations.lib.writing.rows import batches
+from annotations.models import Campaign, Collection, Event, Item, Pivot, Task
+
+
+def publish(
+    collection: Collection, data: Mapping[str, Any], *, agreed: Decimal, actor: str
+) -> tuple[planning.Plan, list[str]]:
+    """Publish what is not yet covered, for at most the cost that was agreed to.
+
+    Return what was published, and a note on each pivot that had to be replaced.
+    """
+    draft, asked = terms.draft(collection, data)
+    notes: list[str] = []
+    if wanted := KINDS[draft.kind].media(draft):
+        for frame in wanted.frames or [None]:
+            notes += media.prepare(
+                collection,
+                wanted.scenes,
+                show=wanted.originals,
+                frame=frame,
+                limit=asked["limit"],
+                actor=actor,
+            ).notes
+    with transaction.atomic():
+        # Planning again under this lock is what stops two runs from buying the same items.
+        collection.refresh_from_db(from_queryset=Collection.objects.select_for_update(no_key=True))
+        plan = planning.plan(collection, data)
+        if plan.cost > agreed:
+            raise Refused(
+                f"With its media ready, this costs {plan.cost} {plan.campaign.currency}, not "
+                f"{agreed}. Nothing was published. Publish again to agree to the new cost."
+            )
+        if plan.tasks:
+            _add_tasks(plan, actor)
+    return plan, notes
+
+
+def _add_tasks(plan: planning.Plan, actor: str) -> None:
+    campaign = plan.campaign
+    campaign.budget = plan.budget
+    campaign.redundancy = max(campaign.redundancy, plan.redundancy)
+    campaign.save(update_fields=["budget", "redundancy"] if campaign.pk else None)
+    last = campaign.tasks.aggregate(last=Max("number"))["last"] or 0
+    for batch in batches(enumerate(plan.tasks, last + 1), 2000):
+        tasks = Task.objects.bulk_create(
+            Task(campaign_id=campaign.pk, number=number, places=places, open_places=places)
+            for number, (places, _) in batch
+        )
+        Item.objects.bulk_create(
+            Item(
+                task_id=task.pk,
+                position=position,
+                scene_id=unit.scene_id,
+                pivot_id=unit.pivot_id,
+                first_id=unit.first_id,
+                second_id=unit.second_id,
+                condition=unit.condition,
+            )
+            for task, (_, (_, units)) in zip(tasks, batch, strict=True)
+            for position, unit in enumerate(units)
+        )
+    shown = Item.objects.filter(task__campaign=campaign, task__number__gt=last).values("scene")
+    scenes = Pivot.objects.filter(pk__in=shown)
+    scenes.update(published=True)
+    if not campaign.collection.has_selection:
+        scenes.update(split=Pivot.Split.TRAIN)
+    reason = f"{len(plan.tasks)} tasks, {plan.cost} {campaign.currency}; budget {plan.budget}"
+    Event.objects.create(actor=actor, action="campaign.published", reason=reason, campaign=campaign)
+
+
+@transaction.atomic
+def set_state(campaign: Campaign, state: Campaign.State, *, actor: str) -> None:
+    """Pause, resume or close. People at work finish and are paid."""
+    campaign.refresh_from_db(from_queryset=Campaign.objects.select_for_update(no_key=True))
+    if campaign.state == state:
+        return
+    if campaign.state == Campaign.State.CLOSED:
+        raise Refused(f"Campaign {campaign} is closed. Publish again to collect what it lacks.")
+    campaign.state = state
+    campaign.save(update_fields=["state"])
+    Event.objects.create(actor=actor, action=f"campaign.{state}", campaign=campaign)
+
+
+@transaction.atomic
+def set_budget(campaign: Campaign, budget: Decimal | str, *, actor: str) -> None:
+    budget = Decimal(terms.clean(terms.Budget({"budget": budget}))["budget"])
+    campaign.refresh_from_db(from_queryset=Campaign.objects.select_for_update(no_key=True))
+    if budget < campaign.committed:
+        raise Refused(
+            f"Campaign {campaign} has committed {campaign.committed} {campaign.currency}. "
+            "Give a budget of at least that, or close it."
+        )
+    campaign.budget = budget
+    campaign.save(update_fields=["budget"])
+    reason = f"{budget:.2f} {campaign.currency}"
+    Event.objects.create(actor=actor, action="campaign.budget", reason=reason, campaign=campaign)

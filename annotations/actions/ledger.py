@@ -1,0 +1,60 @@
+"""Money: what is set aside from a budget, and what is owed. Call these inside `changing`."""
+
+from decimal import Decimal
+
+from django.db.models import F
+from django.utils import timezone
+
+from annotations.models import Assignment, Campaign, Payment
+from annotations.models.fields import money
+
+Pay = Payment.State
+
+
+def commit(campaign: Campaign, amount: Decimal) -> bool:
+    """Set the amount aside, unless that would pass the budget. A negative one gives it back."""
+    within = Campaign.objects.filter(pk=campaign.pk, committed__lte=F("budget") - money(amount))
+    return not amount or bool(within.update(committed=F("committed") + money(amount)))
+
+
+def reserve(assignment: Assignment) -> bool:
+    """Make sure that the reward and its fee are set aside."""
+    if not assignment.reserved:
+        if not commit(assignment.campaign, assignment.campaign.place_cost):
+            return False
+        assignment.reserved = assignment.campaign.place_cost
+    return True
+
+
+def release(assignment: Assignment) -> None:
+    commit(assignment.campaign, -assignment.reserved)
+    assignment.reserved = Decimal(0)
+
+
+def reward(assignment: Assignment) -> Payment | None:
+    return Payment.objects.filter(assignment=assignment, kind=Payment.Kind.REWARD).first()
+
+
+def owe(assignment: Assignment) -> None:
+    """Owe the reward, which must be reserved. Owing twice owes once."""
+    payment = reward(assignment)
+    if payment is None or payment.state == Pay.REFUSED:
+        _decide(assignment, payment, Pay.OWED, "")
+
+
+def refuse(assignment: Assignment, reason: str) -> None:
+    """Refuse the reward and give it back to the budget, unless it is already on its way."""
+    payment = reward(assignment)
+    if payment is None or payment.state == Pay.OWED:
+        _decide(assignment, payment, Pay.REFUSED, reason)
+        release(assignment)
+
+
+def _decide(assignment: Assignment, payment: Payment | None, state: Pay, reason: str) -> None:
+    campaign = assignment.campaign
+    payment = payment or Payment(
+        assignment=assignment, amount=campaign.reward, fee=campaign.fee, currency=campaign.currency
+    )
+    payment.state, payment.reason = state, reason
+    payment.decided_at, payment.settled_at = timezone.now(), None
+    payment.save()

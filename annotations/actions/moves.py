@@ -1,0 +1,79 @@
+"""The steps that every change to an assignment is made of.
+
+Rows are locked in one order, so that PostgreSQL never deadlocks: worker, assignment, task,
+campaign. Bulk changes therefore take one transaction for each assignment.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import transaction
+from django.db.models import F
+
+from annotations.lib.errors import Refused
+from annotations.models import Assignment, Event, Task
+
+State = Assignment.State
+SYSTEM = "system"
+NEXT: dict[str, set[State]] = {
+    State.STARTED: {State.EXPIRED, State.SUBMITTED},
+    State.EXPIRED: {State.STARTED, State.SUBMITTED},
+    State.SUBMITTED: {State.HELD, State.COUNTED, State.SURPLUS, State.EXCLUDED},
+    State.HELD: {State.COUNTED, State.SURPLUS, State.EXCLUDED},
+    State.COUNTED: {State.HELD, State.SURPLUS, State.EXCLUDED},
+    State.SURPLUS: {State.COUNTED, State.EXCLUDED},
+    State.EXCLUDED: {State.COUNTED, State.SURPLUS},
+}
+CHANGING = [
+    "state", "holds_place", "reserved", "flags", "reason", "remote_id", "remote_state",
+    "deadline", "grace_until", "submitted_at",
+]  # fmt: skip
+
+
+@contextmanager
+def changing(assignment: Assignment) -> Iterator[None]:
+    """Lock and re-read the assignment, and save it when the block ends. Do not nest these."""
+    with transaction.atomic():
+        row = Assignment.objects.filter(pk=assignment.pk)
+        before = row.select_for_update(no_key=True).values(*CHANGING).get()
+        vars(assignment).update(before)
+        yield
+        now = vars(assignment)
+        if changed := {name: now[name] for name in CHANGING if now[name] != before[name]}:
+            row.update(**changed)
+
+
+def move(assignment: Assignment, to: State, *, actor: str = SYSTEM, reason: str = "") -> None:
+    """Change state inside `changing`, and log it."""
+    if to == assignment.state:
+        return
+    if to not in NEXT[assignment.state]:
+        raise Refused(f"Assignment {assignment.pk} is {assignment.state}; it cannot become {to}.")
+    assignment.state, assignment.reason = to, reason
+    if to != State.SUBMITTED:  # submitted_at is the record of that
+        log(assignment, f"assignment.{to}", actor, reason)
+
+
+def log(assignment: Assignment, action: str, actor: str, reason: str = "") -> None:
+    Event.objects.create(
+        actor=actor,
+        action=action,
+        reason=reason,
+        campaign_id=assignment.campaign_id,
+        assignment_id=assignment.pk,
+        worker_id=assignment.worker_id,
+    )
+
+
+def take_place(assignment: Assignment) -> bool:
+    """Hold a place in the task, if it has one already or one is free."""
+    if not assignment.holds_place:
+        free = Task.objects.filter(pk=assignment.task_id, open_places__gt=0)
+        assignment.holds_place = bool(free.update(open_places=F("open_places") - 1))
+    return assignment.holds_place
+
+
+def free_place(assignment: Assignment) -> None:
+    if assignment.holds_place:
+        Task.objects.filter(pk=assignment.task_id).update(open_places=F("open_places") + 1)
+        assignment.holds_place = False

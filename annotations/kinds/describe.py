@@ -1,0 +1,125 @@
+"""Describe a GIF, a frame or a still in one sentence (the GIF paper, 3.2)."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import chain, zip_longest
+from typing import Any
+
+from django import forms
+from django.db.models import Exists, OuterRef, Q
+from django.utils.translation import gettext_lazy as _
+
+from annotations.kinds.base import Media, Unit
+from annotations.kinds.writing import Writing
+from annotations.lib.errors import Refused
+from annotations.models import Campaign, Item, Pivot, Sentence, Worker
+from annotations.models.content import PivotQuerySet
+
+GIF, IMAGE = Pivot.Type.GIF.value, Pivot.Type.IMAGE.value
+
+
+def choices(*values: str) -> list[tuple[str, str]]:
+    return [(value, value) for value in values]
+
+
+class Describe(Writing):
+    name = "describe"
+    title = _("Describe what you see in one sentence")
+
+    class Options(forms.Form):
+        pivot = forms.ChoiceField(
+            choices=choices(GIF, IMAGE, "both"),
+            required=False,
+            help_text="show GIFs, or frames and stills, or both (default: gif)",
+        )
+        split = forms.ChoiceField(
+            choices=choices("train", "heldout"),
+            required=False,
+            help_text="the selected pivots, or those held out for test sets (default: train)",
+        )
+        position = forms.ChoiceField(
+            choices=choices("middle", "first", "both"),
+            required=False,
+            help_text="which frame stands for a GIF; both makes a frame study (default: middle)",
+        )
+
+    def configure(self, campaign: Campaign, options: dict[str, Any]) -> str:
+        split, position = options["split"] or "train", options["position"]
+        moving = campaign.collection.pivots.filter(type=GIF).exists()
+        pivot = options["pivot"] or (GIF if moving and split == "train" and not position else IMAGE)
+        if position and pivot == GIF:
+            raise Refused("--position chooses a frame. Add --pivot image, or leave it out.")
+        frames = ["first", "middle"] if position == "both" else [position or "middle"]
+        campaign.options |= {"pivot": pivot, "split": split, "frames": frames * (pivot != GIF)}
+        self.copy_rules(campaign)
+        shown = {"both": "frames", "first": "first"}.get(position, pivot)
+        return f"{campaign.language}-{shown}" + ("" if split == "train" else f"-{split}")
+
+    def scenes(self, campaign: Campaign) -> PivotQuerySet:
+        pivot, split = campaign.options["pivot"], campaign.options["split"]
+        scenes = campaign.collection.scenes(split)
+        if split == "heldout" and pivot != "both":
+            return scenes.filter(test_condition=pivot)
+        return scenes.filter(type=GIF) if pivot == GIF else scenes
+
+    def media(self, campaign: Campaign) -> Media:
+        options = campaign.options
+        return Media(self.scenes(campaign), options["pivot"] != IMAGE, options["frames"])
+
+    def units(self, campaign: Campaign, limit: int | None) -> Iterator[Unit]:
+        options, pivots = campaign.options, campaign.collection.pivots
+        scenes = self.scenes(campaign).values_list("pk", "type", "test_condition")[:limit]
+        if not scenes:
+            raise Refused(
+                "No pivots are held out for this. Run select_pivots with --hold-out N."
+                if options["split"] == "heldout"
+                else "There are no usable pivots of that type. Try --pivot image, or see "
+                "export_pivots for the selection and each pivot's problem."
+            )
+        rows = pivots.filter(frame__in=options["frames"]).values_list("parent", "frame", "pk")
+        frames = {(parent, frame): pk for parent, frame, pk in rows}
+        imported = self.imported(campaign)
+        for scene, type_, only in scenes:
+            shown: list[tuple[int | None, str]] = []
+            if type_ == IMAGE or (options["pivot"] != IMAGE and only != IMAGE):
+                shown.append((scene, type_))
+            if type_ == GIF and only != GIF:
+                shown += [(frames.get((scene, frame)), IMAGE) for frame in options["frames"]]
+            for pivot, condition in shown:
+                yield Unit(campaign.redundancy - imported[pivot], scene, pivot, condition=condition)
+
+    def imported(self, campaign: Campaign) -> Counter[int | None]:
+        """Sentences collected elsewhere need not be bought again; the catalogue's are not such."""
+        sentences = Sentence.objects.filter(
+            pivot__collection=campaign.collection,
+            language=campaign.language,
+            origin=Sentence.Origin.IMPORT,
+            current=True,
+        )
+        if campaign.language == campaign.collection.language:
+            sentences = sentences.exclude(pivot__frame="")
+        return Counter(sentences.values_list("pivot", flat=True))
+
+    def group(self, campaign: Campaign, units: list[Unit]) -> Iterable[list[Unit]]:
+        """Keep a scene's views in different tasks, and alternate the views.
+
+        Each condition then meets the same mix of early and late workers.
+        """
+        views: dict[tuple[str, int], list[Unit]] = defaultdict(list)
+        seen: Counter[tuple[int | None, str]] = Counter()
+        for unit in units:
+            seen[unit.scene_id, unit.condition] += 1
+            views[unit.condition, seen[unit.scene_id, unit.condition]].append(unit)
+        tasks = [Writing.group(self, campaign, view) for view in views.values()]
+        return filter(None, chain.from_iterable(zip_longest(*tasks)))
+
+    def clashes(self, campaign: Campaign, worker: Worker) -> Exists:
+        """A worker comes to a scene fresh, or to the same pivot in another language."""
+        seen = Item.objects.filter(
+            ~Q(pivot=OuterRef("pivot"))
+            | Q(first__isnull=False)
+            | Q(task__campaign__language=campaign.language),
+            scene=OuterRef("scene"),
+            task__assignments__worker=worker,
+        )
+        return Exists(Item.objects.filter(Exists(seen), task=OuterRef("pk")))

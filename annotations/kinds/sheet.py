@@ -1,0 +1,53 @@
+"""The form on a task page, for any kind."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from django import forms
+
+from annotations.kinds import KINDS
+from annotations.kinds.base import Slot
+from annotations.models import Answer, Campaign
+
+
+class Row(NamedTuple):
+    number: int
+    slot: Slot
+    fields: dict[str, forms.BoundField]
+
+
+class Sheet(forms.Form):
+    """Inputs are named by their place on the page, so no name tells a control from an item."""
+
+    def __init__(
+        self, campaign: Campaign, slots: list[Slot], data: Mapping[str, Any] | None = None
+    ) -> None:
+        super().__init__(data, auto_id="%s")
+        self.kind = KINDS[campaign.kind]
+        self.earlier: list[Any] = []
+        self.rows: list[Row] = []
+        for number, slot in enumerate(slots, 1):
+            fields = self.kind.fields(campaign, self.earlier)
+            for name, field in fields.items():
+                self.fields[f"{name}-{number}"] = field
+                setattr(self, f"clean_{name}-{number}", self._remember)
+            self.rows.append(Row(number, slot, {name: self[f"{name}-{number}"] for name in fields}))
+
+    def _remember(self) -> Any:
+        self.earlier.append(value := next(reversed(self.cleaned_data.values())))
+        return value
+
+    def answers(self) -> list[Answer]:
+        """The valid form's answers, unsaved and with no assignment yet."""
+        return [
+            Answer(
+                position=number,
+                item=slot.item,
+                control=slot.control,
+                swapped=slot.swapped,
+                value=self.kind.value(
+                    slot, {name: self.cleaned_data[field.name] for name, field in fields.items()}
+                ),
+            )
+            for number, slot, fields in self.rows
+        ]

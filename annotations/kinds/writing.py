@@ -1,0 +1,37 @@
+"""What the kinds share in which a worker writes a sentence."""
+
+from dataclasses import asdict
+from typing import Any
+
+from django import forms
+
+from annotations.kinds.base import Kind
+from annotations.kinds.sentences import SentenceField
+from annotations.lib.rules import Rules
+from annotations.models import Answer, Campaign, Sentence
+from annotations.reports.presets import preset
+
+
+class Writing(Kind):
+    def copy_rules(self, campaign: Campaign) -> None:
+        """A campaign keeps the rules it began with, so no one's draft is refused by an edit."""
+        rules = asdict(preset(campaign.language).rules)
+        campaign.options["rules"] = rules | {"abbreviations": list(rules["abbreviations"])}
+
+    def fields(self, campaign: Campaign, earlier: list[Any]) -> dict[str, forms.Field]:
+        rules = Rules(**campaign.options["rules"])
+        return {"text": SentenceField(rules, campaign.language, earlier)}
+
+    def sentences(self, campaign: Campaign, answers: list[Answer]) -> list[Sentence]:
+        return [
+            Sentence(
+                pivot_id=answer.item.pivot_id,
+                source_id=answer.item.first_id,
+                language=campaign.language,
+                text=answer.value["text"],
+                origin=Sentence.Origin.WORKER,
+                answer=answer,
+            )
+            for answer in answers
+            if answer.item
+        ]

@@ -1,0 +1,27 @@
+"""What a recruiter provides. It supplies people and moves money, and never writes a row."""
+
+from abc import ABC, abstractmethod
+from typing import Any
+
+from django import forms
+
+from annotations.models import Campaign
+
+
+class Recruiter(ABC):
+    name: str
+    # A marketplace confirms work before it counts, and spends the budget as places are posted.
+    marketplace = False
+    rejects_failed_controls = True
+    # Held work is paid after this long, reviewed or not.
+    review_days = 7
+    # Its fields become flags of publish_hits, inputs on the campaign page and keys in the API.
+    Options: type[forms.Form] = forms.Form
+
+    @abstractmethod
+    def configure(self, campaign: Campaign, options: dict[str, Any]) -> None:
+        """Set the unsaved campaign's fee and options, or refuse its terms. Calls no service."""
+
+    @abstractmethod
+    def url(self, campaign: Campaign) -> str:
+        """Where workers find the campaign."""

@@ -1,0 +1,75 @@
+"""Recruiting by link: one open link for a campaign, or a signed link for each worker."""
+
+from ipaddress import ip_address
+from typing import Any
+from urllib.parse import urlsplit
+
+from django import forms
+from django.conf import settings
+from django.core import signing
+from django.urls import reverse
+
+from annotations.kinds import KINDS
+from annotations.models import Campaign, Worker
+from annotations.recruiters.base import Recruiter
+
+
+class Link(Recruiter):
+    name = "link"
+
+    class Options(forms.Form):
+        access = forms.ChoiceField(
+            choices=[("open", "open"), ("personal", "personal")],
+            required=False,
+            help_text="anyone with the link, or only invited workers (default: personal for "
+            "judgements, else open)",
+        )
+
+    def configure(self, campaign: Campaign, options: dict[str, Any]) -> None:
+        access = options["access"]
+        campaign.open_link = access == "open" if access else KINDS[campaign.kind].open_link
+        campaign.live = True
+
+    def url(self, campaign: Campaign) -> str:
+        return settings.PUBLIC_URL + reverse("open-link", args=[campaign.code])
+
+
+def signer() -> signing.Signer:
+    return signing.Signer(salt="worker", sep=".")
+
+
+def token(worker: Worker) -> str:
+    return signer().sign(worker.code)
+
+
+def holder(token: str) -> Worker | None:
+    """The worker whose link this is."""
+    try:
+        code = signer().unsign(token)
+    except signing.BadSignature:
+        return None
+    return Worker.objects.filter(code=code, recruiter=Link.name, erased_at=None).first()
+
+
+def personal_url(worker: Worker, campaign: Campaign | None = None) -> str:
+    if campaign:
+        return settings.PUBLIC_URL + reverse("welcome", args=[token(worker), campaign.code])
+    return settings.PUBLIC_URL + reverse("home", args=[token(worker)])
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+def sharing_advice() -> str:
+    """What to say beside a link that nobody else can open; "" if they can."""
+    if not is_loopback(urlsplit(settings.PUBLIC_URL).hostname or ""):
+        return ""
+    return (
+        "Links work only on this machine. To share them on your network, set "
+        "CROWD_PUBLIC_URL=http://<this machine's address>:8000 and run `serve --host 0.0.0.0`. "
+        "Through a tunnel or proxy, set CROWD_PUBLIC_URL to its address and CROWD_PROXIES=1."
+    )

@@ -1,0 +1,65 @@
+"""How far a campaign has come, and what it has cost."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from statistics import median
+
+from django.db.models import Count, Sum
+
+from annotations.models import Assignment, Campaign, Payment
+
+State, Pay = Assignment.State, Payment.State
+RECENT = 1000  # assignments that the median time is taken from
+
+
+@dataclass(frozen=True)
+class Progress:
+    tasks: int
+    places: int
+    open_places: int
+    assignments: dict[str, int]  # by state
+    owed: Decimal  # with fees, like paid
+    paid: Decimal
+    median_seconds: float | None
+    hourly_pay: Decimal | None  # the reward at that pace
+    problems: list[str]
+
+
+def of(campaign: Campaign) -> Progress:
+    tasks = campaign.tasks.aggregate(
+        tasks=Count("pk"), all=Sum("places", default=0), open=Sum("open_places", default=0)
+    )
+    states = dict(campaign.assignments.values_list("state").annotate(Count("pk")))
+    payments = Payment.objects.filter(assignment__campaign=campaign)
+    sums = payments.values_list("state").annotate(Sum("amount"), Sum("fee"))
+    money = {state: amount + fee for state, amount, fee in sums}
+    zero = Decimal("0.00")
+    seconds = median_seconds(campaign)
+    return Progress(
+        tasks=tasks["tasks"],
+        places=tasks["all"],
+        open_places=tasks["open"],
+        assignments={state: states.get(state, 0) for state in State.values},
+        owed=sum((money.get(state, zero) for state in (Pay.OWED, Pay.SENT, Pay.UNKNOWN)), zero),
+        paid=money.get(Pay.CONFIRMED, zero),
+        median_seconds=seconds,
+        hourly_pay=round(campaign.reward * 3600 / Decimal(seconds), 2) if seconds else None,
+        problems=problems(campaign, tasks["open"], states.get(State.HELD, 0)),
+    )
+
+
+def median_seconds(campaign: Campaign) -> float | None:
+    recent = campaign.assignments.filter(state=State.COUNTED).order_by("-pk")[:RECENT]
+    times = recent.values_list("started_at", "submitted_at")
+    seconds = [(end - start).total_seconds() for start, end in times if end]
+    return median(seconds) if seconds else None
+
+
+def problems(campaign: Campaign, open_places: int, held: int) -> list[str]:
+    found = []
+    out_of_money = campaign.committed + campaign.place_cost > campaign.budget
+    if out_of_money and open_places and campaign.state == Campaign.State.OPEN:
+        found.append("The budget is spent or reserved, so nobody can start. Raise the budget.")
+    if held:
+        found.append(f"Held for review, and left out of exports until then: {held}.")
+    return found
