@@ -61,7 +61,10 @@ PROLIFIC_TOKEN = env.str("PROLIFIC_TOKEN", "")
 
 # Background work
 CELERY_BROKER_URL = env.str("CELERY_BROKER_URL", "")
-SYNC_SECONDS = number("CROWD_SYNC_SECONDS", 30)
+SCHEDULE = {
+    "annotations.actions.sync.sync": max(1, number("CROWD_SYNC_SECONDS", 30)),
+    "annotations.actions.jobs.run_queued": 1,
+}
 ALLOW_PRIVATE_DOWNLOADS = env.bool("CROWD_ALLOW_PRIVATE_DOWNLOADS", False)
 
 if _database := env.str("DATABASE_URL", ""):

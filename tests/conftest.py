@@ -2,6 +2,9 @@ import io
 
 import pytest
 from django.core.management import call_command
+from django.db import connection
+
+from tests import builders
 
 
 @pytest.fixture(autouse=True)
@@ -19,3 +22,16 @@ def crowd(db):
         return out.getvalue(), err.getvalue()
 
     return run
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(request):
+    # On SQLite each xdist process already has a home of its own.
+    if connection.vendor == "postgresql":
+        request.getfixturevalue("django_db_modify_db_settings_xdist_suffix")
+
+
+@pytest.fixture
+def collection(db, tmp_path):
+    """Ten GIFs with three English descriptions each."""
+    return builders.collection(tmp_path / "gifs")

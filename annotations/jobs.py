@@ -1,0 +1,15 @@
+"""Celery's entry points. With no broker, `serve` repeats the same functions itself."""
+
+from celery import shared_task
+
+from annotations.actions import jobs, sync
+
+
+@shared_task(name="annotations.actions.sync.sync")
+def run_sync() -> None:
+    sync.sync()
+
+
+@shared_task(name="annotations.actions.jobs.run_queued")
+def run_queued() -> None:
+    jobs.run_queued()

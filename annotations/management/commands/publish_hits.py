@@ -1,0 +1,56 @@
+import json
+from argparse import ArgumentParser
+from typing import Any
+
+from annotations.actions import campaigns, planning, terms
+from annotations.lib.errors import Refused
+from annotations.management import flags
+from annotations.management.base import ACTOR, CrowdCommand, add_collection
+from annotations.models import Collection
+from annotations.recruiters import link, recruiter
+
+
+class Command(CrowdCommand):
+    help = "Publish tasks for whatever is not yet covered, and print the workers' link."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        flags.add(parser, terms.all_fields())
+        add_collection(parser)
+        parser.add_argument("--dry-run", action="store_true", help="show the cost and stop")
+        parser.add_argument("--yes", action="store_true", help="commit the money without asking")
+        parser.add_argument("--json", action="store_true", help="print the result as JSON")
+
+    def handle(self, **options: Any) -> None:
+        collection = Collection.objects.named(options["collection"])
+        data = {name: options[name] for name in terms.all_fields() if options[name] is not None}
+        plan = planning.plan(collection, data)
+        self.say("\n".join(plan.summary()))
+        if plan.tasks and not options["dry_run"]:
+            if plan.cost and not options["yes"]:
+                self.ask(f"Commit {plan.cost} {plan.campaign.currency}?")
+            plan, notes = campaigns.publish(collection, data, agreed=plan.cost, actor=ACTOR)
+            self.say(
+                "\n".join([*notes, f"Published {len(plan.tasks):,} tasks in {plan.campaign}."])
+            )
+        campaign = plan.campaign
+        url = recruiter(campaign.recruiter).url(campaign) if campaign.pk else None
+        if options["json"]:
+            result = {"campaign": campaign.name, "tasks": len(plan.tasks), "url": url}
+            money = {"cost": str(plan.cost), "currency": campaign.currency}
+            self.stdout.write(json.dumps(result | money | {"budget": str(plan.budget)}))
+        elif url:
+            self.stdout.write(url)
+        if url and not campaign.open_link:
+            self.say(f"Only personal links open it. Run invite_workers --campaign {campaign} NAME…")
+        if url and campaign.recruiter == "link" and (advice := link.sharing_advice()):
+            self.say(advice)
+
+    def ask(self, question: str) -> None:
+        self.stderr.write(f"{question} [y/N] ", style_func=str, ending="")
+        self.stderr.flush()
+        try:
+            answer = input()
+        except EOFError:
+            raise Refused("Nobody is there to ask. Add --yes to commit the money.") from None
+        if answer.strip().lower() not in ("y", "yes"):
+            raise Refused("Nothing was published.")

@@ -1,0 +1,39 @@
+import os
+from argparse import ArgumentParser
+from typing import Any
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.db import connections
+
+from annotations.management import server
+from annotations.management.base import CrowdCommand, count, positive
+from annotations.models import Campaign
+from annotations.recruiters import link
+
+
+class Command(CrowdCommand):
+    help = "Run the production web server and, with no Celery broker, the background work."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 serves your network")
+        parser.add_argument("--port", type=count, help="default: CROWD_PUBLIC_URL's, else 8000")
+        parser.add_argument("--processes", type=positive, default=min(os.cpu_count() or 1, 4))
+
+    def handle(self, **options: Any) -> None:
+        host, port = options["host"], options["port"]
+        public = urlsplit(settings.PUBLIC_URL)
+        direct = public.scheme == "http" and not settings.PROXIES
+        listener = server.listen(host, (direct and public.port) or 8000 if port is None else port)
+        port = listener.getsockname()[1]
+        if not settings.PUBLIC_URL_IS_SET:
+            settings.PUBLIC_URL = f"http://127.0.0.1:{port}"
+        self.say(f"PivotCrowd listens on {host}:{port}, for {settings.PUBLIC_URL}")
+        for campaign in Campaign.objects.filter(recruiter="link", state="open", open_link=True):
+            self.say(f"  {campaign}: {link.Link().url(campaign)}")
+        if advice := link.sharing_advice():
+            self.say(advice)
+        elif direct and link.is_loopback(host):
+            self.say("Other machines cannot connect. Add --host 0.0.0.0, or set CROWD_PROXIES=1.")
+        connections.close_all()  # a connection must not be shared across the fork
+        server.run(listener, options["processes"])

@@ -1,0 +1,51 @@
+"""Gunicorn, configured for `serve`."""
+
+import socket
+from typing import Any
+
+from django.conf import settings
+from django.core.servers.basehttp import get_internal_wsgi_application
+from django.urls import get_resolver
+
+from annotations.lib.errors import Refused
+from annotations.management import scheduler
+
+THREADS = 8
+
+
+def listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family, backlog=2048)
+    except (OSError, OverflowError) as error:
+        raise Refused(f"Cannot listen on {host}:{port} ({error}). Try another --port.") from error
+
+
+def run(listener: socket.socket, processes: int) -> None:
+    from gunicorn.app.base import BaseApplication
+
+    options: dict[str, Any] = {
+        "bind": f"fd://{listener.detach()}",
+        "workers": processes,
+        "worker_class": "gthread",
+        "threads": THREADS,
+        "preload_app": True,
+        "keepalive": 20,
+        "graceful_timeout": 10,
+        "loglevel": "warning",
+        "forwarded_allow_ips": "",  # CROWD_PROXIES alone decides which headers to believe
+        "control_socket_disable": True,
+    }
+    if not settings.CELERY_BROKER_URL:
+        options["post_worker_init"] = lambda worker: scheduler.stand_by()
+
+    class Server(BaseApplication):
+        def load_config(self) -> None:
+            for name, value in options.items():
+                self.cfg.set(name, value)
+
+        def load(self) -> Any:
+            get_resolver().url_patterns  # noqa: B018  import the views once, before forking
+            return get_internal_wsgi_application()
+
+    Server().run()
