@@ -25,6 +25,7 @@ VALUES = {
     "compare": ("preference", "grade_a", "grade_b"),
     "grade": ("grade",),
 }
+# In the order of Judgement's fields.
 SCALES = {
     "score": SCORES,
     "preference": PREFERENCES,

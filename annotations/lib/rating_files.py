@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from annotations.lib.errors import Refused
-from annotations.lib.judgements import GRADES, PREFERENCES, VALUES, Judgement, contradicts
+from annotations.lib.judgements import GRADES, PREFERENCES, SCALES, VALUES, Judgement, contradicts
 from annotations.lib.reading import Column, Layout, Options, whole_number
 from annotations.lib.reading.columns import plain
 from annotations.lib.reading.table import scan
@@ -102,14 +102,14 @@ def read(path: Path, kind: str, options: Options) -> tuple[list[Judgement], list
     systems: dict[tuple[str, str], int] = {}
     for row in rows:
         line, cells = row.line, row.values
-        texts = (cells[name] or "" for name in TEXTS[kind])
+        values: list[Any] = [cells.get(name) for name in SCALES]
+        values += [cells[name] or "" for name in TEXTS[kind]]
         judgement = Judgement(
             cells["item"],
             raters.setdefault(cells["worker"], f"r{len(raters) + 1}"),
             cells["condition"] or "",
             cells["pivot"] or "",
-            *map(cells.get, ("score", "preference", "grade_a", "grade_b", "grade")),
-            *texts,
+            *values,
         )
         judgements.append(judgement)
         first, lines = items.setdefault((judgement.condition, judgement.item), (judgement, {}))
@@ -121,6 +121,8 @@ def read(path: Path, kind: str, options: Options) -> tuple[list[Judgement], list
             problems.append(
                 (line, f"this item has another pivot on {layout.unit} {min(lines.values())}")
             )
+        if (judgement.grade_a is None) != (judgement.grade_b is None):
+            problems.append((line, "only one of the two captions has a grade"))
         if cells.get("system_a") or cells.get("system_b"):
             systems.setdefault((cells["system_a"] or "A", cells["system_b"] or "B"), line)
     mixed = "other systems than above. Import each pair of systems on its own, always as A and B"

@@ -7,7 +7,7 @@ from django.db.models import Sum
 
 from annotations.lib import rating_files
 from annotations.lib.errors import Refused
-from annotations.lib.judgements import VALUES, Judgement
+from annotations.lib.judgements import SCALES, VALUES, Judgement
 from annotations.lib.progress import track
 from annotations.lib.writing import csv_chunks, jsonl_chunks
 from annotations.models import Answer, Assignment, Campaign, Item
@@ -83,7 +83,7 @@ def _answers(campaign: Campaign, texts: bool) -> Iterator[Judgement]:
     found = answers.values_list("item_id", "assignment__worker_id", "value").iterator()
     for item, worker, value in _tracked(found, len(items) * campaign.redundancy):
         name, condition, scene, *sentences = items[item]
-        values = map(value.get, ("score", "preference", "grade_a", "grade_b", "grade"))
+        values = map(value.get, SCALES)
         yield Judgement(name, f"w{worker}", condition, scene, *values, *sentences)
 
 

@@ -4,8 +4,11 @@ from typing import Literal
 
 import numpy as np
 
-from annotations.lib.statistics.report import Estimate, PValue
+from annotations.lib.statistics.report import RESAMPLES, Estimate, PValue
 from annotations.lib.statistics.resampling import bootstrap
+
+# On few items, spearmanr's approximate p is too small: 0 for three items in the same order.
+SHUFFLED_UP_TO = 50
 
 
 def alpha(*counts: np.ndarray, level: Literal["nominal", "ordinal"], seed: int) -> Estimate:
@@ -35,7 +38,7 @@ def alpha(*counts: np.ndarray, level: Literal["nominal", "ordinal"], seed: int) 
 
 def spearman(a: np.ndarray, b: np.ndarray, seed: int) -> tuple[Estimate, PValue | None]:
     """Rank correlation, ties sharing their mean rank. Undefined if either side is constant."""
-    from scipy.stats import spearmanr
+    from scipy import stats
 
     if len(a) < 3 or np.ptp(a) == 0 or np.ptp(b) == 0:
         return Estimate(), None
@@ -49,7 +52,11 @@ def spearman(a: np.ndarray, b: np.ndarray, seed: int) -> tuple[Estimate, PValue 
         spread = (weights * x * x).sum(axis=1) * (weights * y * y).sum(axis=1)
         return (weights * x * y).sum(axis=1) / np.sqrt(spread)
 
-    rows = np.column_stack([a, b])
-    # Sorted, so that the last bits of p do not depend on the order of the items.
-    p_value = spearmanr(rows[np.lexsort(rows.T)]).pvalue
+    # Sorted, so that p does not depend on the order of the items.
+    rows = np.column_stack([a, b])[np.lexsort([a, b])]
+    if len(rows) > SHUFFLED_UP_TO:
+        p_value = stats.spearmanr(rows).pvalue
+    else:
+        shuffles = stats.PermutationMethod(RESAMPLES, rng=np.random.default_rng(seed))
+        p_value = stats.pearsonr(*stats.rankdata(rows.T, axis=1), method=shuffles).pvalue
     return bootstrap(rows, statistic, seed, digits=3), PValue(p_value)

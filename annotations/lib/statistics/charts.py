@@ -6,11 +6,13 @@ import threading
 import warnings
 from collections.abc import Iterable, Sequence
 from itertools import cycle
+from typing import Any
 from xml.etree import ElementTree
 
 import matplotlib
 import numpy as np
 from matplotlib import font_manager
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure, SubFigure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
@@ -42,7 +44,7 @@ _drawing = threading.Lock()
 def draw(charts: Sequence[Chart], format: str) -> bytes:
     heights = [_height(chart) for chart in charts]
     output = io.BytesIO()
-    style = STYLE | {"font.family": _fonts(format)}
+    style: dict[Any, Any] = STYLE | {"font.family": _fonts()}
     with _drawing, matplotlib.rc_context(style), warnings.catch_warnings():
         if format == "svg":
             warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not")
@@ -68,18 +70,29 @@ def _height(chart: Chart) -> float:
     return (1.3 if isinstance(chart, Shares) else 1.1) + 0.35 * len(chart.rows)
 
 
-def _fonts(format: str) -> list[str]:
+def _fonts() -> list[str]:
     """Matplotlib's own font has no Indic or Chinese letters; the system's Noto fonts do."""
-    if format == "svg":
-        return ["sans-serif"]
     installed = {font.name for font in font_manager.fontManager.ttflist}
     scripts = "Devanagari Tamil Bengali Telugu Kannada Malayalam Gujarati Gurmukhi Oriya Sinhala"
     wanted = [f"Noto Sans {s}" for s in [*scripts.split(), "Thai", "Ethiopic", "CJK SC", "CJK JP"]]
-    return ["DejaVu Sans", *(name for name in wanted if name in installed)]
+    return ["DejaVu Sans", *(name for name in wanted if name in installed), "sans-serif"]
 
 
 def _wrap(text: str, width: int) -> str:
-    return textwrap.fill(plain(text), width, max_lines=2, placeholder="…", break_on_hyphens=False)
+    """At most two lines. A longer name loses its middle, as names often differ only at the end."""
+    text = plain(text)
+    if len(text) <= width:
+        return text
+    first, minus, second = text.partition(" − ")
+    if minus:
+        return f"{_shorten(first, width)}\n− {_shorten(second, width - 2)}"
+    first = textwrap.wrap(text, width)[0]
+    return f"{first}\n{_shorten(text.removeprefix(first).lstrip(), width)}"
+
+
+def _shorten(text: str, width: int) -> str:
+    half = width // 2
+    return text if len(text) <= width else f"{text[: half - 1]}…{text[-half:]}"
 
 
 def _axes(panel: SubFigure, names: Iterable[str]) -> Axes:
@@ -122,8 +135,7 @@ def _shares(panel: SubFigure, chart: Shares) -> None:
     axes.set(xlim=(0, 100), xticks=[])
     levels = [_wrap(level, 19) for level in chart.levels]
     columns = 4 if len(levels) == 4 else 3
-    where = "outside lower center"
-    panel.legend(axes.containers, levels, loc=where, ncols=columns, frameon=False, fontsize=9)
+    _legend(panel, [bars[0] for bars in axes.containers], levels, columns)
 
 
 def _curves(panel: SubFigure, chart: Curves) -> None:
@@ -140,7 +152,11 @@ def _curves(panel: SubFigure, chart: Curves) -> None:
         lines += axes.plot(x, value, marker=marker)
         axes.vlines(x, low, high, color=lines[-1].get_color(), alpha=0.5)
     names = [_wrap(name, 28) for name in chart.rows]
-    panel.legend(lines, names, loc="outside lower center", ncols=2, frameon=False, fontsize=9)
+    _legend(panel, lines, names, 2)
+
+
+def _legend(panel: SubFigure, marks: Sequence[Artist], names: list[str], columns: int) -> None:
+    panel.legend(marks, names, loc="outside lower center", ncols=columns, frameon=False, fontsize=9)
 
 
 def _without_styles(svg: bytes) -> bytes:

@@ -44,8 +44,8 @@ def pairs_of(names: list[str]) -> list[tuple[str, str]]:
 
 
 def shared_means(a: Measure, b: Measure) -> tuple[np.ndarray, np.ndarray]:
-    shared = (a.count > 0) & (b.count > 0)
-    return a.total[shared] / a.count[shared], b.total[shared] / b.count[shared]
+    shared = (a.seen > 0) & (b.seen > 0)
+    return a.total[shared] / a.seen[shared], b.total[shared] / b.seen[shared]
 
 
 def holm(p_values: list[PValue]) -> list[PValue]:
@@ -57,7 +57,7 @@ def holm(p_values: list[PValue]) -> list[PValue]:
 
 
 def between(measures: dict[str, Measure], seed: int, digits: int = 2) -> list[Difference]:
-    means = {name: m.total.sum() / m.count.sum() for name, m in measures.items() if m.count.any()}
+    means = {name: m.total.sum() / m.seen.sum() for name, m in measures.items() if m.seen.any()}
     found = []
     for pair in pairs_of(list(means)):
         higher, lower = sorted(pair, key=lambda name: -means[name])

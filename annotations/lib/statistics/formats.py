@@ -4,7 +4,7 @@ import json
 import re
 import shutil
 import textwrap
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from annotations.lib.errors import Refused
@@ -92,9 +92,10 @@ def _csv_rows(report: Report) -> Iterator[list[Any]]:
     for table in report.tables:
         for name, *cells in table.rows:
             for column, cell in zip(table.columns[1:], cells, strict=True):
-                ends = [cell.value, cell.low, cell.high] if isinstance(cell, Estimate) else None
-                single = float(cell) if isinstance(cell, PValue) else cell
-                yield [table.title, name, column, *(ends or [single, None, None])]
+                if isinstance(cell, Estimate):
+                    yield [table.title, name, column, cell.value, cell.low, cell.high]
+                else:
+                    yield [table.title, name, column, _unpack(cell), None, None]
     texts = {"Findings": report.findings, "Method": report.notes, "Signature": [report.signature]}
     for title, lines in texts.items():
         yield from ([title, number, "", line, None, None] for number, line in enumerate(lines, 1))
@@ -146,7 +147,8 @@ def latex(report: Report) -> str:
     lines = [r"Needs \usepackage{booktabs}.", *report.findings, *report.notes, report.signature]
     parts = ["\n".join(f"% {plain(line)}" for line in lines)]
     for table in report.tables:
-        head, *body = (" & ".join(map(escape, r)) + r" \\" for r in [table.columns, *table.rows])
+        rows: list[Sequence[Cell]] = [table.columns, *table.rows]
+        head, *body = (" & ".join(map(escape, row)) + r" \\" for row in rows)
         lines = [r"\begin{table*}", r"\centering\small"]
         lines += [rf"\begin{{tabular}}{{l{'r' * (len(table.columns) - 1)}}}"]
         lines += [r"\toprule", head, r"\midrule", *body, r"\bottomrule", r"\end{tabular}"]

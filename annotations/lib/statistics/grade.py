@@ -48,7 +48,7 @@ def report(
             "alpha": alpha(kept, level="ordinal", seed=seed),
         }
     # Pooled by scene, since the same pivot graded in two conditions is not two independent items.
-    pooled = Measure(*np.sum(list(accepts.values()), axis=0))
+    pooled = Measure(*np.array(list(accepts.values())).sum(axis=0))
     left_out = int((~enough).sum())
     figures: dict[str, Any] = {
         "n": int(enough.sum()),

@@ -23,7 +23,7 @@ class Measure(NamedTuple):
     """For each item, the sum of what was observed and the number of observations, maybe none."""
 
     total: np.ndarray
-    count: np.ndarray
+    seen: np.ndarray
 
 
 def distinct(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -68,7 +68,7 @@ def mean(measure: Measure, seed: int, digits: int = 2) -> Estimate:
         total, count = (weights @ patterns).T
         return total / count
 
-    return bootstrap(np.column_stack(measure)[measure.count > 0], ratio, seed, digits)
+    return bootstrap(np.column_stack(measure)[measure.seen > 0], ratio, seed, digits)
 
 
 def average(values: np.ndarray, seed: int, digits: int = 2) -> Estimate:
@@ -82,7 +82,7 @@ def _gap(sums: np.ndarray) -> np.ndarray:
 
 def difference(a: Measure, b: Measure, seed: int, digits: int = 2) -> Estimate:
     """The mean of a less that of b. Where both saw an item, it is resampled for both at once."""
-    rows = np.column_stack([*a, *b])[a.count + b.count > 0]
+    rows = np.column_stack([*a, *b])[a.seen + b.seen > 0]
     return bootstrap(rows, lambda patterns, weights: _gap(weights @ patterns), seed, digits)
 
 
@@ -93,7 +93,7 @@ def permutation_test(a: Measure, b: Measure, seed: int) -> PValue:
     only one of them could as well have been in the other.
     """
     rows = np.column_stack([*a, *b])
-    in_a, in_b = a.count > 0, b.count > 0
+    in_a, in_b = a.seen > 0, b.seen > 0
     pairs, pair_counts = distinct(rows[in_a & in_b])
     singles, single_counts = distinct((rows[:, :2] + rows[:, 2:])[in_a ^ in_b])
     only_a = int((in_a & ~in_b).sum())

@@ -3,6 +3,7 @@
 from array import array
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -62,9 +63,10 @@ class Tally:
 
 def tally(kind: str, judgements: Iterable[Judgement]) -> Tally:
     numbers: dict[tuple[str, str], int] = {}
-    places, raters = [], set()
+    places: list[tuple[str, str]] = []
+    raters = set()
     # Few different answers are possible, so each judgement is kept as two small numbers.
-    answers: dict[tuple[int | None, ...], int] = {}
+    answers: dict[tuple[Any, ...], int] = {}
     item, answer = array("q"), array("q")
     for row in judgements:
         number = numbers.setdefault((row.condition, row.item), len(numbers))
@@ -80,7 +82,7 @@ def tally(kind: str, judgements: Iterable[Judgement]) -> Tally:
     def count(chosen: list[bool]) -> np.ndarray:
         return np.bincount(np.asarray(item)[np.array(chosen)[answer]], minlength=len(places))
 
-    given = [Judgement("", "", "", "", *values) for values in answers]  # type: ignore[arg-type]
+    given = [Judgement("", "", "", "", *values) for values in answers]
     counts = {
         name: np.column_stack(
             [count([getattr(row, name) == step for row in given]) for step in scales.SCALES[name]]

@@ -71,6 +71,7 @@ def test_preferences_may_be_words_or_signed_steps(crowd, load):
         ("compare", "item,worker,preference\n1,w,left\n", "'left' is not one of"),
         ("compare", "item,worker,preference\n1,w,1\n2,w,2\n", "none is negative"),
         ("compare", "item,worker,preference,system_a\n1,w,A,x\n2,w,A,y\n", "line 3: other systems"),
+        ("compare", "item,worker,preference,grade_b\n1,w,A,Bad\n", "line 2: only one of the two"),
         ("grade", "item,worker,grade\n1,w,1\n2,w,3\n", "none is 0"),
         (
             "grade",

@@ -133,3 +133,8 @@ def test_the_paired_t_test_needs_34_pairs_for_half_a_deviation():
 def test_an_impossible_gain_is_refused(gain, decided):
     with pytest.raises(Refused, match="cannot be shown"):
         power.items_for_gain(gain, decided)
+
+
+def test_three_items_in_the_same_order_are_no_significant_correlation():
+    rho, p = agreement.spearman(np.array([0, 1, 3]), np.array([1, 2, 3]), seed=0)
+    assert (rho.value, p) == pytest.approx((1, 2 / 6))
