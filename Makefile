@@ -1,0 +1,43 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --no-compile --constraint constraints.txt
+
+.PHONY: setup demo test lint test-training
+
+setup: .venv/runtime
+
+demo: .venv/runtime
+	$(BIN)/python manage.py demo $(ARGS)
+
+test: .venv/test
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal -m "not training" $(ARGS)
+
+test-training: .venv/training
+	$(BIN)/python -m pytest -m training $(ARGS)
+
+lint: export CROWD_HOME := $(CURDIR)/.venv/home
+lint: .venv/lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/python manage.py makemigrations --check --dry-run
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/runtime: requirements.txt constraints.txt | $(BIN)/python
+	$(INSTALL) --requirement $<
+	touch $@
+
+.venv/test: tests/requirements.txt .venv/runtime
+	$(INSTALL) --requirement $<
+	touch $@
+
+.venv/lint: .ci/requirements.txt .venv/runtime
+	$(INSTALL) --requirement $<
+	touch $@
+
+.venv/training: annotations/training/requirements.txt .venv/test
+	$(INSTALL) --requirement $<
+	touch $@
