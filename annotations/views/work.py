@@ -108,7 +108,7 @@ def next_task(request: HttpRequest, visitor: Worker, pk: int) -> HttpResponse:
 @by_token
 def home(request: HttpRequest, visitor: Worker) -> HttpResponse:
     """What the worker can do and what they have earned."""
-    context = {}
+    context: dict[str, Any] = {}
     if request.method == "POST":
         if save_payee(request, visitor):
             return see_other(request.path)
