@@ -70,9 +70,11 @@ def _written(campaign: Campaign) -> Iterator["Written"]:
     found = sentences.order_by("pk").values_list(
         "answer__item_id",
         "answer__assignment__worker_id",
-        "answer__item__pivot__frame" if frame_study else "answer__item__condition",
+        "answer__item__condition",
+        "answer__item__pivot__frame",
         "answer__item__scene__key",
         "text",
     )
-    for item, worker, condition, scene, text in found.iterator():
-        yield Written(str(item), str(worker), condition or "", scene or "", text, len(tokens(text)))
+    for item, worker, condition, frame, scene, text in found.iterator():
+        shown = frame if frame_study and frame else condition
+        yield Written(str(item), str(worker), shown, scene or "", text, len(tokens(text)))
