@@ -1,10 +1,12 @@
 """Every string that workers read, and its translation as shipped or as the user has edited it."""
 
 import gettext
+import hashlib
 import io
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -17,11 +19,81 @@ from annotations.lib import catalogs
 from annotations.lib.errors import Refused
 
 if TYPE_CHECKING:
-    from babel.messages.catalog import Catalog
+    from babel.messages.catalog import Catalog, Message
 
 CODE = Path(__file__).resolve().parents[2]
 logger = logging.getLogger(__name__)
 _loaded = {"stamp": ""}
+
+
+@dataclass(frozen=True)
+class Phrase:
+    """One text for a translator to write: a string, or one plural form of it."""
+
+    key: str
+    english: str
+    text: str  # empty while it is still in English
+    note: str
+    places: tuple[str, ...]  # the files that use it
+
+
+def phrases(tag: str) -> list[Phrase]:
+    catalog = translated(tag)
+    texts = texts_of(catalog)
+    rule = gettext.c2py(catalog.plural_expr)
+    found = []
+    for message in english():
+        if not message.id:
+            continue
+        sources = catalogs.forms(message.id)
+        for form in range(catalog.num_plurals if message.pluralizable else 1):
+            notes = list(message.auto_comments)
+            numbers = [n for n in (*range(1, 200), 0, 10**6) if rule(n) == form][:3]
+            if message.pluralizable:
+                notes.append(f"For a number such as {', '.join(map(str, numbers))}.")
+            found.append(
+                Phrase(
+                    key=phrase_key(message, form),
+                    english=sources[0 if numbers == [1] else -1],
+                    text=texts.get(phrase_key(message, form), ""),
+                    note=" ".join(notes),
+                    places=tuple(dict.fromkeys(path for path, _ in message.locations)),
+                )
+            )
+    return found
+
+
+def catalog_of(tag: str, texts: dict[str, str], *, blanks: bool = False) -> "Catalog":
+    """Return texts, given by phrase key, as a catalog. `blanks` keeps untranslated strings."""
+    catalog = catalogs.empty(tag)
+    for source in english():
+        count = catalog.num_plurals if source.pluralizable else 1
+        given = [texts.get(phrase_key(source, form), "") for form in range(count)]
+        if source.id and (blanks or any(given)):
+            filled = [text or next(filter(None, reversed(given)), "") for text in given]
+            catalog.add(
+                source.id,
+                tuple(filled) if source.pluralizable else filled[0],
+                auto_comments=source.auto_comments,
+                context=source.context,
+            )
+    return catalog
+
+
+def texts_of(catalog: "Catalog") -> dict[str, str]:
+    """Return a catalog's translations by phrase key."""
+    return {
+        phrase_key(message, form): text
+        for message in catalog
+        if message.id and not message.fuzzy
+        for form, text in enumerate(catalogs.forms(message.string))
+    }
+
+
+def phrase_key(message: "Message", form: int) -> str:
+    name = f"{message.context}|{catalogs.forms(message.id)[0]}|{form}"
+    # The letter keeps a spreadsheet from reading it as a number.
+    return "k" + hashlib.sha256(name.encode()).hexdigest()[:10]
 
 
 @contextmanager
@@ -47,11 +119,11 @@ def folders() -> list[Path]:
     return [settings.FIXTURES / "locale", settings.CROWD_HOME / "locale"]
 
 
-def translated(tag: str) -> "Catalog":
+def translated(tag: str, without: Path | None = None) -> "Catalog":
     """Return what is translated for the tag. As in gettext, pt-BR falls back on pt."""
     tags = dict.fromkeys([tag.partition("-")[0], tag])
     paths = [p for name in tags for folder in folders() for p in sorted((folder / name).glob("*.po"))]
-    return catalogs.merge(paths, tag)
+    return catalogs.merge([path for path in paths if path != without], tag)
 
 
 @cache

@@ -49,11 +49,24 @@ def read_catalog(data: bytes, name: str) -> "Catalog":
         ) from error
 
 
-def merge(paths: Iterable[Path], tag: str) -> "Catalog":
-    """Return the files' finished translations as one catalog; later files win."""
+def empty(tag: str) -> "Catalog":
     from babel.messages.catalog import Catalog
 
-    merged = Catalog(locale=tag.partition("-")[0], fuzzy=False)
+    return Catalog(locale=tag.partition("-")[0], fuzzy=False, project="PivotCrowd")
+
+
+def po_bytes(catalog: "Catalog", comment: str = "PivotCrowd's worker pages.") -> bytes:
+    from babel.messages.pofile import write_po
+
+    catalog.header_comment = f"# {comment}"
+    data = io.BytesIO()
+    write_po(data, catalog, width=0)
+    return data.getvalue()
+
+
+def merge(paths: Iterable[Path], tag: str) -> "Catalog":
+    """Return the files' finished translations as one catalog; later files win."""
+    merged = empty(tag)
     for path in paths:
         for message in read_catalog(path.read_bytes(), str(path)):
             # A faulty string would break its page, so it stays in English and is listed as such.

@@ -1,0 +1,84 @@
+"""Save a user's translations of the worker pages. A running server shows them at once."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from annotations.kinds import wording
+from annotations.lib import catalogs
+from annotations.lib.errors import Refused
+from annotations.lib.languages import resolve
+from annotations.lib.reading import Column, Options, read_table
+from annotations.lib.text import clean
+from annotations.models import Event
+
+EDITS = "your-edits.po"  # sorts, and so wins, after other files that the user puts beside it
+LONGEST_TEXT = 2000
+LARGEST_FILE = 5_000_000
+
+
+def faults(language: str, texts: Mapping[str, str]) -> dict[str, str]:
+    """Return what is wrong with each text that cannot be saved, by phrase key."""
+    found = {
+        wording.phrase_key(message, 0): f"Please {fault}."
+        for message in wording.catalog_of(resolve(language).tag, dict(texts))
+        if message.id and (fault := catalogs.fault(message))
+    }
+    long = f"Please use at most {LONGEST_TEXT} characters."
+    return found | {key: long for key, text in texts.items() if len(text) > LONGEST_TEXT}
+
+
+def save(language: str, texts: Mapping[str, str], *, actor: str) -> int:
+    """Store texts by phrase key and return how many changed. Empty brings back the shipped text."""
+    from filelock import FileLock
+
+    tag = resolve(language).tag
+    english = {phrase.key: phrase.english for phrase in wording.phrases(tag)}
+    texts = {key: clean(text, tag) for key, text in texts.items() if key in english}
+    if wrong := faults(tag, texts):
+        lines = [f"“{english[key][:60]}”: {fault}" for key, fault in wrong.items()]
+        raise Refused("\n".join(["Nothing was saved.", *lines]))
+
+    path = wording.folders()[-1] / tag / EDITS
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(path.with_suffix(".lock")):
+        shipped = wording.texts_of(wording.translated(tag, without=path))
+        before = wording.texts_of(wording.translated(tag))
+        after = before | {key: text or shipped.get(key, "") for key, text in texts.items()}
+        changed = sum(text != before.get(key, "") for key, text in after.items())
+        if changed:
+            # Only what differs is kept, so that later releases' corrections still arrive.
+            edits = wording.catalog_of(tag, after)
+            for message in [message for message in edits if message.id]:
+                keys = [wording.phrase_key(message, n) for n in range(edits.num_plurals)]
+                if all(after.get(key, "") == shipped.get(key, "") for key in keys):
+                    edits.delete(message.id, message.context)
+            catalogs.replace_file(path, catalogs.po_bytes(edits))
+            Event.objects.create(actor=actor, action="pages.translated", reason=f"{tag}: {changed}")
+    return changed
+
+
+def import_file(language: str, path: Path, *, actor: str, options: Options | None = None) -> int:
+    """Save the filled-in texts of a spreadsheet or PO file; return how many changed."""
+    tag = resolve(language).tag
+    if path.suffix.lower() == ".po":
+        texts = _read_po(path, tag)
+    else:
+        columns = [Column("key"), Column("translation", blank=True, needs_heading=True)]
+        rows = read_table(path, columns, options or Options())
+        texts = {row["key"]: row["translation"] for row in rows}
+    if not texts.keys() & {phrase.key for phrase in wording.phrases(tag)}:
+        raise Refused(
+            f"{path.name} has none of the worker pages' texts. Start from the file that "
+            f"`translate_pages --lang {tag} --output {tag}.csv` writes."
+        )
+    return save(tag, {key: text for key, text in texts.items() if text}, actor=actor)
+
+
+def _read_po(path: Path, tag: str) -> dict[str, str]:
+    if not path.is_file() or path.stat().st_size > LARGEST_FILE:
+        raise Refused(f"{path} is not a file of at most {LARGEST_FILE:,} bytes. Check the name.")
+    catalog = catalogs.read_catalog(path.read_bytes(), path.name)
+    written_for = (catalog.locale_identifier or tag).replace("-", "_").partition("_")[0]
+    if written_for != tag.partition("-")[0]:
+        raise Refused(f"{path.name} is for the language {written_for}, not {tag}. Check --lang.")
+    return wording.texts_of(catalog)
