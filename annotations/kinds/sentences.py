@@ -28,7 +28,6 @@ class SentenceField(forms.Field):
             "dir": self.language.direction,
             "autocomplete": "off",
             "enterkeyhint": "next",
-            "data-script": rules.script,
         }
         super().__init__(widget=forms.Textarea(attributes), **options)
 

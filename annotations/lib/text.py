@@ -20,7 +20,7 @@ def clean(text: str, language: str) -> str:
     if not text.isprintable():
         text = " ".join(INVISIBLE.sub("", text).split())
     # Few keyboards have a danda, so people type a bar.
-    if text.endswith("|") and resolve(language).script in DANDA_SCRIPTS:
+    if text.endswith("|") and language and resolve(language).script in DANDA_SCRIPTS:
         text = text[:-1] + "।"
     return unicodedata.normalize("NFC", text)
 

@@ -4,20 +4,19 @@ from typing import Any
 
 from django.http import HttpResponse
 from django.template.loader import render_to_string
-from django.utils import translation
 
 from annotations.kinds import KINDS
 from annotations.kinds.sheet import Sheet
+from annotations.kinds.wording import speaking
 from annotations.lib.languages import resolve
 from annotations.models import Campaign
-from annotations.reports.presets import preset
 
 STATUS = {"bad_link": 404, "blocked": 403, "invited_only": 403, "crowded": 429}
 
 
 def page(template: str, language: str, status: int = 200, **context: Any) -> HttpResponse:
     resolved = resolve(language or "en")
-    with translation.override(resolved.tag):
+    with speaking(resolved.tag):
         html = render_to_string(template, {"language": resolved, **context})
     response = HttpResponse(html, status=status)
     response["Cache-Control"] = "private, no-cache"
@@ -28,8 +27,8 @@ def page(template: str, language: str, status: int = 200, **context: Any) -> Htt
 def campaign_page(
     template: str, campaign: Campaign, status: int = 200, **context: Any
 ) -> HttpResponse:
-    about = {"kind": KINDS[campaign.kind], "preset": lambda: preset(campaign.language)}
-    return page(template, campaign.language, status, campaign=campaign, **about, **context)
+    kind = KINDS[campaign.kind]
+    return page(template, campaign.language, status, campaign=campaign, kind=kind, **context)
 
 
 def notice(name: str, language: str = "", **context: Any) -> HttpResponse:
@@ -38,7 +37,7 @@ def notice(name: str, language: str = "", **context: Any) -> HttpResponse:
 
 
 def is_valid(sheet: Sheet, campaign: Campaign) -> bool:
-    with translation.override(campaign.language):
+    with speaking(campaign.language):
         return sheet.is_valid()
 
 

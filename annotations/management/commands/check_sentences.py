@@ -4,16 +4,14 @@ from collections import Counter
 from dataclasses import asdict
 from typing import Any
 
-from django.conf import settings
-
 from annotations.kinds.sentences import problem_message
-from annotations.lib import presets
 from annotations.lib.progress import track
 from annotations.lib.reading import read_captions
 from annotations.lib.rules import check
 from annotations.lib.text import clean
 from annotations.management import reading
 from annotations.management.base import CrowdCommand
+from annotations.reports import presets
 
 
 class Command(CrowdCommand):
@@ -26,8 +24,7 @@ class Command(CrowdCommand):
         reading.add_arguments(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        folders = [settings.FIXTURES / "languages", settings.CROWD_HOME / "languages"]
-        preset = presets.load(options["lang"], folders)
+        preset = presets.preset(options["lang"])
         tag = preset.language.tag
         table = read_captions(options["file"], reading.options(options), language=tag)
         self.say(str(table.layout))

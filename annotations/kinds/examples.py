@@ -1,0 +1,35 @@
+"""The good and bad descriptions that the instructions show."""
+
+from typing import NamedTuple
+
+from django.utils.translation import gettext as _
+
+from annotations.kinds.wording import speaking
+from annotations.reports.presets import preset
+
+
+class Examples(NamedTuple):
+    good: tuple[str, ...]
+    bad: tuple[tuple[str, str], ...]  # the sentence, and what is wrong with it
+    stock: bool  # whether they describe the drawing on the welcome page
+
+    @property
+    def sentences(self) -> list[str]:
+        return [*self.good, *(sentence for sentence, _why in self.bad)]
+
+
+def examples(language: str) -> Examples:
+    """Return the examples in the language's preset, or else the stock ones in translation."""
+    own = preset(language)
+    if own.good or own.bad:
+        return Examples(own.good, own.bad, stock=False)
+    with speaking(own.language.tag):
+        # Translators: an example. The drawing shows a brown dog running after a red ball.
+        good = _("A brown dog is running after a red ball.")
+        bad = (
+            (_("Dog and ball."), _("Not a full sentence")),
+            (_("This is such a cute dog!"), _("An opinion, not what happens")),
+            # Translators: use a usual name for a dog.
+            (_("Max is playing before his dinner."), _("A name, and a guess")),
+        )
+    return Examples((good,), bad, stock=True)
