@@ -4,3 +4,8 @@ from django.apps import AppConfig
 class AnnotationsConfig(AppConfig):
     name = "annotations"
     verbose_name = "PivotCrowd"
+
+    def ready(self) -> None:
+        from annotations.reports import wording
+
+        wording.refresh()

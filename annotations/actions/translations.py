@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from annotations.kinds import wording
 from annotations.lib import catalogs
 from annotations.lib.errors import Refused
 from annotations.lib.languages import resolve
 from annotations.lib.reading import Column, Options, read_table
 from annotations.lib.text import clean
 from annotations.models import Event
+from annotations.reports import wording
 
 EDITS = "your-edits.po"  # sorts, and so wins, after other files that the user puts beside it
 LONGEST_TEXT = 2000

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
-from annotations.kinds.wording import speaking
 from annotations.reports.presets import preset
+from annotations.reports.wording import speaking
 
 
 class Examples(NamedTuple):

@@ -1,13 +1,14 @@
 """What is still in English on a language's worker pages, and the file in which to translate it."""
 
-
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
-from annotations.kinds import KINDS, wording
+from django.conf import settings
+
 from annotations.lib import catalogs
 from annotations.lib.languages import resolve
 from annotations.lib.writing import csv_chunks
+from annotations.reports import wording
 
 
 def untranslated(language: str, kind: str | None = None) -> list[wording.Phrase]:
@@ -15,7 +16,8 @@ def untranslated(language: str, kind: str | None = None) -> list[wording.Phrase]
     tag = resolve(language).tag
     if tag.partition("-")[0] == "en":
         return []
-    others = set(KINDS) - {kind} if kind else set()
+    pages = (settings.BASE_DIR / "templates/kinds").glob("*_instructions.html")
+    others = {_kind_of(page.name) for page in pages} - {kind} if kind else set()
     return [
         phrase
         for phrase in wording.phrases(tag)
@@ -50,5 +52,4 @@ def as_po(language: str) -> Iterator[bytes]:
 
 def _kind_of(place: str) -> str:
     """kinds/rate.py and kinds/rate_instructions.html belong to rate."""
-    path = PurePosixPath(place)
-    return path.stem.partition("_")[0] if "kinds" in path.parts else ""
+    return PurePosixPath(place).stem.partition("_")[0]

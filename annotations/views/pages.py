@@ -7,9 +7,9 @@ from django.template.loader import render_to_string
 
 from annotations.kinds import KINDS
 from annotations.kinds.sheet import Sheet
-from annotations.kinds.wording import speaking
 from annotations.lib.languages import resolve
 from annotations.models import Campaign
+from annotations.reports.wording import speaking
 
 STATUS = {"bad_link": 404, "blocked": 403, "invited_only": 403, "crowded": 429}
 

@@ -3,13 +3,12 @@ from pathlib import Path
 from typing import Any
 
 from annotations.actions.translations import import_file
-from annotations.kinds import wording
 from annotations.lib.errors import Refused
 from annotations.lib.languages import resolve
 from annotations.lib.writing import write
 from annotations.management import reading
 from annotations.management.base import ACTOR, CrowdCommand
-from annotations.reports import translations
+from annotations.reports import translations, wording
 
 FORMATS = {".csv": translations.as_csv, ".po": translations.as_po}
 
@@ -20,7 +19,9 @@ class Command(CrowdCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--lang", required=True, help="a language's tag or name")
         way = parser.add_mutually_exclusive_group()
-        way.add_argument("--output", type=Path, metavar="FILE", help="write a .csv or .po to fill in")
+        way.add_argument(
+            "--output", type=Path, metavar="FILE", help="write a .csv or .po to fill in"
+        )
         way.add_argument("--import", type=Path, metavar="FILE", help="read it back, also as .xlsx")
         reading.add_arguments(parser)
 

@@ -99,6 +99,12 @@ def phrase_key(message: "Message", form: int) -> str:
 @contextmanager
 def speaking(tag: str) -> Iterator[None]:
     """Activate a language, with any edit that was made since this process started."""
+    refresh()
+    with translation.override(tag):
+        yield
+
+
+def refresh() -> None:
     try:
         stamp = catalogs.compile_catalogs(folders(), settings.LOCALE_PATHS[0])
     except Refused as error:
@@ -110,8 +116,6 @@ def speaking(tag: str) -> Iterator[None]:
             gettext._translations = {}  # type: ignore[attr-defined]
             trans_real._translations = {}  # type: ignore[attr-defined]
             _loaded["stamp"] = stamp
-    with translation.override(tag):
-        yield
 
 
 def folders() -> list[Path]:
@@ -122,7 +126,9 @@ def folders() -> list[Path]:
 def translated(tag: str, without: Path | None = None) -> "Catalog":
     """Return what is translated for the tag. As in gettext, pt-BR falls back on pt."""
     tags = dict.fromkeys([tag.partition("-")[0], tag])
-    paths = [p for name in tags for folder in folders() for p in sorted((folder / name).glob("*.po"))]
+    paths = [
+        p for name in tags for folder in folders() for p in sorted((folder / name).glob("*.po"))
+    ]
     return catalogs.merge([path for path in paths if path != without], tag)
 
 
@@ -153,5 +159,7 @@ def english() -> "Catalog":
         for line, text, notes, context in extract(
             "python", io.BytesIO(code.encode()), keywords, ["Translators:"], strip_comment_tags=True
         ):
-            found.add(text, locations=[(path.as_posix(), line)], auto_comments=notes, context=context)
+            found.add(
+                text, locations=[(path.as_posix(), line)], auto_comments=notes, context=context
+            )
     return found
