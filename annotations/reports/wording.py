@@ -142,7 +142,7 @@ def english() -> "Catalog":
     templates = settings.BASE_DIR / "templates"
     sources = {
         path.relative_to(templates): templatize(path.read_text("utf-8"))
-        for folder in ("work", "kinds")
+        for folder in ("work", "kinds", "market")
         for path in sorted((templates / folder).rglob("*.html"))
     }
     for path in sorted([*CODE.glob("annotations/**/*.py"), *CODE.glob("mturk/**/*.py")]):

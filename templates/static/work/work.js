@@ -54,7 +54,7 @@
   }
 
   function keepDraft(form) {
-    const key = `draft:${form.dataset.task}`;
+    const key = `draft:${form.dataset.task || location.href}`;
     const inputs = all("textarea, input[type=radio]", form);
     const { answers = {} } = recall(key) || {};
     for (const input of inputs.filter(({ name }) => name in answers)) {
