@@ -1,0 +1,1 @@
+"""The papers' models: files in, files out. Call `extra.require` before importing torch."""
