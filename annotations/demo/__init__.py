@@ -1,0 +1,1 @@
+"""The whole job on sample data, through the same commands and pages that people use."""
