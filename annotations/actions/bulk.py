@@ -20,7 +20,13 @@ def insert(
     rest = [field for name, field in fields.items() if name not in names]
     same = [f.get_db_prep_save(fixed.get(f.attname, f.get_default()), connection) for f in rest]
     columns = ", ".join(quote(str(f.column)) for f in [*map(fields.__getitem__, names), *rest])
-    given = [f"column{number}" for number in range(1, len(names) + 1)]
+    # PostgreSQL takes a column that is all NULL for text.
+    given = [
+        f"CAST(column{number} AS {fields[name].db_type(connection)})"
+        if fields[name].null
+        else f"column{number}"
+        for number, name in enumerate(names, 1)
+    ]
     _run(
         f"INSERT INTO {quote(model._meta.db_table)} ({columns}) "
         f"SELECT {', '.join(given + ['%s'] * len(rest))} FROM (VALUES {{}}) AS new",

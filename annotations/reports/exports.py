@@ -1,28 +1,110 @@
-"""A corpus as the bytes of a file."""
+"""A corpus in any format, for a command to save or a browser to download."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
+from typing import Any, NamedTuple
 
-from annotations.lib.writing import csv_chunks, jsonl_chunks
-from annotations.reports.corpora import Row
-
-
-def as_csv(languages: tuple[str, str], rows: Iterable[Row]) -> Iterator[bytes]:
-    header = ["id", "pivot", "condition", "split", *languages, "score"]
-    return csv_chunks(header, (row[:7] for row in rows))
-
-
-def as_jsonl(languages: tuple[str, str], rows: Iterable[Row]) -> Iterator[bytes]:
-    return jsonl_chunks(
-        {
-            "id": row.id,
-            "pivot": row.pivot,
-            "condition": row.condition,
-            "split": row.split,
-            "translation": {languages[0]: row.first, languages[1]: row.second},
-            "score": row.score,
-        }
-        for row in rows
-    )
+from annotations.lib.errors import Refused
+from annotations.lib.writing.binary import Files, zip_chunks
+from annotations.lib.writing.output import is_stream, write, write_files
+from annotations.reports import corpus_files, releases
+from annotations.reports.corpora import Pairs
+from annotations.reports.corpus_files import Parts
+from annotations.reports.releases import About
 
 
-FORMATS = {"csv": as_csv, "jsonl": as_jsonl}
+class Format(NamedTuple):
+    label: str
+    suffix: str  # of an --output name that asks for it
+    content_type: str
+
+
+ZIP = "application/zip"
+FORMATS = {
+    "csv": Format("CSV", ".csv", "text/csv; charset=utf-8"),
+    "jsonl": Format("JSON Lines", ".jsonl", "application/x-ndjson; charset=utf-8"),
+    "xlsx": Format(
+        "Excel workbook",
+        ".xlsx",
+        "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    ),
+    "excel-csv": Format("CSV for Excel", ".csv", "text/csv; charset=utf-8"),
+    "parquet": Format("Parquet", ".parquet", "application/vnd.apache.parquet"),
+    "text": Format("Line-aligned text", ".txt", ZIP),
+    "tmx": Format("TMX", ".tmx", ZIP),
+    "release": Format("Hugging Face release", ".zip", ZIP),
+}
+ONE_FILE = {
+    "csv": corpus_files.as_csv,
+    "jsonl": corpus_files.as_jsonl,
+    "xlsx": corpus_files.as_xlsx,
+    "excel-csv": corpus_files.as_excel_csv,
+    "parquet": corpus_files.as_parquet,
+}
+BINARY = ("xlsx", "parquet")
+# Endings that promise something else than the CSV which they would get.
+OTHER_SUFFIXES = (".gz", ".json", ".tsv", ".xls", ".xml")
+
+
+class Download(NamedTuple):
+    name: str
+    content_type: str
+    chunks: Iterator[bytes]
+
+
+def format_of(output: str | None) -> str:
+    suffix = Path(output or "").suffix.lower()
+    if suffix in OTHER_SUFFIXES:
+        raise Refused(f"No format ends in {suffix}. Choose a --format: {', '.join(FORMATS)}.")
+    return next((name for name, format in FORMATS.items() if format.suffix == suffix), "csv")
+
+
+def usual_split(format: str) -> str:
+    return "all" if format == "release" else "train"
+
+
+def download(pairs: Pairs, format: str, about: About | None = None) -> Download:
+    """One file, a zip if the format has several. Refusals come from this call, before any byte."""
+    if format not in FORMATS:
+        raise Refused(f"There is no format {format!r}. Choose one of: {', '.join(FORMATS)}.")
+    recipe = pairs.recipe
+    name = f"{'-'.join(recipe.languages)}.{recipe.split}"
+    name += "" if recipe.pivot == "both" else f".{recipe.pivot}"
+    if format in ONE_FILE:
+        name, chunks = name + FORMATS[format].suffix, ONE_FILE[format](recipe.languages, pairs)
+    else:
+        name, chunks = f"{name}.{format}.zip", zip_chunks(_files(pairs, format, about))
+    return Download(name, FORMATS[format].content_type, chain([next(chunks, b"")], chunks))
+
+
+def save(
+    pairs: Pairs, format: str, output: str | None, *, about: About | None = None, stdout: Any = None
+) -> list[Path]:
+    """Return the files that were written. Nothing is left of an export that fails."""
+    path = None if output is None or is_stream(output) else Path(output)
+    if format in ONE_FILE or (path and path.suffix.lower() == ".zip"):
+        if format in BINARY and not output and (stdout is None or stdout.isatty()):
+            raise Refused(f"{FORMATS[format].label} is not text. Name a file with --output.")
+        file = download(pairs, format, about)
+        zipped = path and path.suffix.lower() == ".zip" and format in ONE_FILE
+        write(zip_chunks([(file.name, file.chunks)]) if zipped else file.chunks, output, stdout)
+        return [path] if path else []
+    files = list(_files(pairs, format, about))
+    names_a_file = path is None or path.suffix.lower() == FORMATS[format].suffix
+    if names_a_file and len(files) == 1:
+        write(files[0][1], output, stdout)
+        return [path] if path else []
+    if path is None:
+        raise Refused(f"This export is {len(files)} files. Name a folder or a .zip with --output.")
+    if format == "release":
+        return releases.save(files, path)
+    if names_a_file:
+        return write_files([(f"{path.stem}.{name}", chunks) for name, chunks in files], path.parent)
+    return write_files(files, path)
+
+
+def _files(pairs: Pairs, format: str, about: About | None) -> Files:
+    if format == "release":
+        return releases.files(pairs, about or About())
+    return {"text": corpus_files.as_text, "tmx": corpus_files.as_tmx}[format](Parts(pairs))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from annotations.lib.errors import Refused
 from annotations.lib.reading import keys, limits
 from annotations.lib.reading.aligned import read_aligned
-from annotations.lib.reading.columns import Column, language_headings, plain
+from annotations.lib.reading.columns import Column, in_language, language_headings, plain
 from annotations.lib.reading.options import DEFAULTS, Options
 from annotations.lib.reading.table import Layout, Problem, Row, Table, scan
 
@@ -91,7 +91,7 @@ def read_captions(
         lone = {"language": None, "condition": None}
         rows = (Row(r.line, r.values | lone | {"sentence": (r["sentence"],)}) for r in table)
         return _captions(rows, table.layout, names, bare)
-    text = replace(TEXT, synonyms=names + TEXT.synonyms, required=not bare)
+    text = replace(in_language(TEXT, language) if language else TEXT, required=not bare)
     found, layout = scan(Path(path), [PIVOT, text, LANGUAGE, CONDITION], options)
     return _captions(found, layout, names, bare)
 

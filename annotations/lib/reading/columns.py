@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -24,7 +24,9 @@ class Column:
 
     @cached_property
     def names(self) -> list[str]:
-        return [plain(name) for name in (self.name, *self.synonyms, *self.last_resort)]
+        """Its own name comes first, unless it is given a later place."""
+        others = (*self.synonyms, *self.last_resort)
+        return [plain(name) for name in (others if self.name in others else (self.name, *others))]
 
     def rank(self, heading: str) -> int | None:
         """How good a name this plain heading is for the column; 0 is best."""
@@ -39,6 +41,14 @@ def plain(heading: str) -> str:
     heading = unicodedata.normalize("NFKC", heading[:200]).casefold()
     heading = re.sub(r"(?<=\w)\s*\([\d\W]*\)\s*$", "", heading)
     return "".join(c for c in heading if unicodedata.category(c)[0] in "LMN")
+
+
+def in_language(column: Column, tag: str) -> Column:
+    """The column, preferably under a heading that names the language."""
+    names = language_headings(tag)
+    numbering = tuple(name for name in names if name in ("id", "no"))  # Indonesian, Norwegian
+    own = (name for name in (*names, column.name, *column.synonyms) if name not in numbering)
+    return replace(column, synonyms=tuple(own), last_resort=numbering)
 
 
 def language_headings(tag: str) -> tuple[str, ...]:

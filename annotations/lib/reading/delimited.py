@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import islice
 
+from annotations.lib import formulas
 from annotations.lib.errors import Refused
 from annotations.lib.reading import limits
 from annotations.lib.reading.grid import SAMPLE, Cells, Grid, filled, usual
@@ -60,7 +61,7 @@ def _csv_rows(name: str, lines: list[str], delimiter: str) -> Iterator[Cells]:
     number = 1
     try:
         for cells in reader:
-            yield number, cells
+            yield number, list(map(formulas.unguard, cells))
             number = reader.line_num + 1
     except csv.Error:
         raise Refused(

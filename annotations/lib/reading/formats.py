@@ -12,7 +12,7 @@ from annotations.lib.reading.options import Options
 JSON = re.compile(r'\s*(?://.*\s*)?(?:\{\s*["\'}]|\[\s*[\[{"\]])')
 TMX = re.compile(r"\s*<(?:\?xml|!DOCTYPE tmx|tmx)")
 FENCE = re.compile(r"\A\s*```\w*(?=\n)")
-NOT_TABLES = {
+NOT_TABLES: dict[bytes | tuple[bytes, ...], str] = {
     b"\xd0\xcf\x11\xe0": "an old or password-protected Excel file. Save it as xlsx or CSV",
     b"%PDF-": "a PDF. Give the table as CSV, TSV, JSON or xlsx",
     (b"GIF87a", b"GIF89a", b"\x89PNG", b"\xff\xd8\xff"): "a picture, not a table. Give its folder",

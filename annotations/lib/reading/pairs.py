@@ -10,7 +10,7 @@ from annotations.lib.errors import Refused
 from annotations.lib.languages import resolve, script_class
 from annotations.lib.reading.aligned import read_aligned
 from annotations.lib.reading.captions import sentence
-from annotations.lib.reading.columns import Column, language_headings, plain
+from annotations.lib.reading.columns import Column, in_language, plain
 from annotations.lib.reading.options import DEFAULTS, Options
 from annotations.lib.reading.table import Table, read_table
 
@@ -40,7 +40,7 @@ def read_pairs(
     """
     files = [Path(paths)] if isinstance(paths, str | Path) else [Path(path) for path in paths]
     first, second = (
-        Column(tag, language_headings(tag) + side, blank=True, parse=sentence)
+        in_language(Column(tag, side, blank=True, parse=sentence), tag)
         for tag, side in zip(languages, SIDES, strict=True)
     )
     if len(files) == 1:

@@ -8,7 +8,6 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, Generic, NoReturn, TypeVar
 
-from annotations.lib import formulas
 from annotations.lib.errors import Refused
 from annotations.lib.reading.columns import Column
 from annotations.lib.reading.formats import open_grid
@@ -170,7 +169,7 @@ def parse_cell(column: Column, cell: str) -> Any:
         cell = COLOUR_CODE.sub("", cell).strip("\ufeff\u200b ")
     if cell in SHEET_ERRORS:
         raise ValueError(f"the {column.name} is the spreadsheet error {cell}")
-    cell = unicodedata.normalize("NFC", formulas.unguard(cell))
+    cell = unicodedata.normalize("NFC", cell)
     try:
         return column.parse(cell) if column.parse and cell else cell or None
     except ValueError as error:

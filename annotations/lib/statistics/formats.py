@@ -113,10 +113,13 @@ MARKDOWN = re.compile(
 )
 
 
+def markdown_text(cell: Cell) -> str:
+    text = MARKDOWN.sub(r"\\\g<0>", plain(cell))
+    return re.sub(r"^(\d+)([.)] )", r"\1\\\2", text)
+
+
 def markdown(report: Report) -> str:
-    def escape(cell: Cell) -> str:
-        text = MARKDOWN.sub(r"\\\g<0>", plain(cell))
-        return re.sub(r"^(\d+)([.)] )", r"\1\\\2", text)
+    escape = markdown_text
 
     def bullets(lines: list[str]) -> str:
         return "\n".join(f"- {escape(line)}" for line in lines)

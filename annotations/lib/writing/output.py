@@ -4,6 +4,7 @@ import os
 import secrets
 import shutil
 import sys
+import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -34,7 +35,7 @@ def output_file(path: str | Path | None) -> Iterator[BinaryIO]:
             sys.stdout.flush()
             yield sys.stdout.buffer
             sys.stdout.buffer.flush()
-        elif _is_stream(Path(path)):
+        elif is_stream(path):
             with Path(path).open("ab") as file:
                 yield file
         else:
@@ -50,12 +51,17 @@ def cannot_write(path: str | Path, error: OSError) -> Refused:
     return Refused(f"Cannot write {path}: {error.strerror or error}. Choose another --output.")
 
 
-def _is_stream(path: Path) -> bool:
-    return path.parent == Path("/dev/fd") or (path.exists() and not path.is_file())
+def is_stream(name: str | Path) -> bool:
+    path = Path(name)
+    if str(name) in STANDARD_OUTPUT or path.parent == Path("/dev/fd"):
+        return True
+    return path.is_fifo() or path.is_char_device()
 
 
 @contextmanager
 def _replacing(path: Path) -> Iterator[BinaryIO]:
+    if path.is_dir():
+        raise Refused(f"{path} is a folder. Name a file with --output.")
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{secrets.token_hex(8)}.part")
     try:
@@ -68,3 +74,23 @@ def _replacing(path: Path) -> Iterator[BinaryIO]:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def write_files(files: Iterable[tuple[str, Iterable[bytes]]], folder: Path) -> list[Path]:
+    """Nothing takes its name until all is written. Other files in the folder stay."""
+    folder = folder.resolve()
+    try:
+        if folder.exists() and not folder.is_dir():
+            raise Refused(f"{folder} is a file, and this format needs a folder. Name another.")
+        nearest = next(place for place in (folder, *folder.parents) if place.exists())
+        with tempfile.TemporaryDirectory(prefix=".", suffix=".part", dir=nearest) as draft:
+            names = []
+            for name, chunks in files:
+                write(chunks, Path(draft, name))
+                names.append(name)
+            for name in names:
+                (folder / name).parent.mkdir(parents=True, exist_ok=True)
+                Path(draft, name).replace(folder / name)
+    except OSError as error:
+        raise cannot_write(folder, error) from None
+    return [folder / name for name in names]

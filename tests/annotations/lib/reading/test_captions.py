@@ -124,3 +124,9 @@ def test_real_files_lose_no_sentence(name):
         cell for line in lines for cell in line.split("\t")[1:] if cell.strip() not in ("", "1")
     ]
     assert len(read_captions(DATA / name)) == len(cells)
+
+
+@pytest.mark.parametrize("header", ["id,pivot,caption", "id,pivot,ind", "n,pivot,id"])
+def test_a_column_of_ids_is_not_taken_for_indonesian(tmp_path, header):
+    rows = read(tmp_path, f"{header}\n1,a.gif,kucing tidur\n", language="id")
+    assert rows == [["a.gif", "kucing tidur"]]

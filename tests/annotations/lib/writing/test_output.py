@@ -42,5 +42,5 @@ def test_a_named_pipe_is_written_and_not_replaced(tmp_path):
 
 
 def test_a_folder_is_refused(tmp_path):
-    with pytest.raises(Refused, match="Is a directory"):
+    with pytest.raises(Refused, match="is a folder"):
         write([b"rows"], tmp_path)
