@@ -8,6 +8,7 @@ from annotations.management import flags
 from annotations.management.base import ACTOR, CrowdCommand, add_collection
 from annotations.models import Collection
 from annotations.recruiters import link, recruiter
+from annotations.reports.translations import english_warning
 
 
 class Command(CrowdCommand):
@@ -25,6 +26,8 @@ class Command(CrowdCommand):
         data = {name: options[name] for name in terms.all_fields() if options[name] is not None}
         plan = planning.plan(collection, data)
         self.say("\n".join(plan.summary()))
+        if plan.tasks and (warning := english_warning(plan.campaign.language, plan.campaign.kind)):
+            self.say(warning)
         if plan.tasks and not options["dry_run"]:
             if plan.cost and not options["yes"]:
                 self.ask(f"Commit {plan.cost} {plan.campaign.currency}?")
