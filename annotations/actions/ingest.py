@@ -131,8 +131,11 @@ def add_sentences(
         result = Imported(collection, table.layout)
         if unknown := [caption for caption in captions if caption.pivot not in named]:
             if not skip_unknown:
+                firsts: dict[str, int] = {}
+                for caption in unknown:
+                    firsts.setdefault(caption.pivot, caption.line)
                 table.layout.refuse(
-                    ((c.line, f"no pivot {c.pivot!r} in {collection}") for c in unknown),
+                    ((line, f"no pivot {key!r} in {collection}") for key, line in firsts.items()),
                     "Or import those pivots first, or pass --skip-unknown.",
                 )
             result.notes.append(f"Skipped {_count(len(unknown), 'sentence')} of unknown pivots.")

@@ -68,14 +68,17 @@ def download(pairs: Pairs, format: str, about: About | None = None) -> Download:
     """One file, a zip if the format has several. Refusals come from this call, before any byte."""
     if format not in FORMATS:
         raise Refused(f"There is no format {format!r}. Choose one of: {', '.join(FORMATS)}.")
+    name, chunks = _one_file(pairs, format, about)
+    return Download(name, FORMATS[format].content_type, chain([next(chunks, b"")], chunks))
+
+
+def _one_file(pairs: Pairs, format: str, about: About | None) -> tuple[str, Iterator[bytes]]:
     recipe = pairs.recipe
     name = f"{'-'.join(recipe.languages)}.{recipe.split}"
     name += "" if recipe.pivot == "both" else f".{recipe.pivot}"
     if format in ONE_FILE:
-        name, chunks = name + FORMATS[format].suffix, ONE_FILE[format](recipe.languages, pairs)
-    else:
-        name, chunks = f"{name}.{format}.zip", zip_chunks(_files(pairs, format, about))
-    return Download(name, FORMATS[format].content_type, chain([next(chunks, b"")], chunks))
+        return name + FORMATS[format].suffix, ONE_FILE[format](recipe.languages, pairs)
+    return f"{name}.{format}.zip", zip_chunks(_files(pairs, format, about))
 
 
 def save(
@@ -86,9 +89,9 @@ def save(
     if format in ONE_FILE or (path and path.suffix.lower() == ".zip"):
         if format in BINARY and not output and (stdout is None or stdout.isatty()):
             raise Refused(f"{FORMATS[format].label} is not text. Name a file with --output.")
-        file = download(pairs, format, about)
+        name, chunks = _one_file(pairs, format, about)
         zipped = path and path.suffix.lower() == ".zip" and format in ONE_FILE
-        write(zip_chunks([(file.name, file.chunks)]) if zipped else file.chunks, output, stdout)
+        write(zip_chunks([(name, chunks)]) if zipped else chunks, output, stdout)
         return [path] if path else []
     files = list(_files(pairs, format, about))
     names_a_file = path is None or path.suffix.lower() == FORMATS[format].suffix

@@ -9,7 +9,7 @@ from annotations.lib.reading import delimited, records, sheets, source
 from annotations.lib.reading.grid import Grid
 from annotations.lib.reading.options import Options
 
-JSON = re.compile(r'\s*(?://.*\s*)?(?:\{\s*["\'}]|\[\s*[\[{"\]])')
+JSON = re.compile(r'\s*+(?://.*+\s*+)?(?:\{\s*["\'}]|\[\s*[\[{"\]])')
 TMX = re.compile(r"\s*<(?:\?xml|!DOCTYPE tmx|tmx)")
 FENCE = re.compile(r"\A\s*```\w*(?=\n)")
 NOT_TABLES: dict[bytes | tuple[bytes, ...], str] = {

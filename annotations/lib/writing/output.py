@@ -5,7 +5,7 @@ import secrets
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -20,8 +20,13 @@ def write(chunks: Iterable[bytes], path: str | Path | None = None, stdout: Any =
     if path in STANDARD_OUTPUT and stdout is not None and not hasattr(stdout, "buffer"):
         stdout.write(b"".join(chunks).decode())
         return
-    with output_file(path) as file:
-        file.writelines(chunks)
+    try:
+        with output_file(path) as file:
+            file.writelines(chunks)
+    finally:
+        # After a failure its database cursor must go before the connection does.
+        if isinstance(chunks, Generator):
+            chunks.close()
 
 
 @contextmanager

@@ -75,7 +75,7 @@ def test_the_card_states_pay_consent_quality_and_terms_but_no_worker(crowd, rele
 def test_the_card_quotes_the_stock_consent_in_the_workers_language(collection, release):
     collection.campaigns.update(consent="")
     consent = (release() / "README.md").read_text().partition("## Consent")[2]
-    assert consent.count("\n> ") >= 2
+    assert "है" in consent
     assert "<" not in consent
 
 
