@@ -1,0 +1,69 @@
+"""Score pairs by matching each word piece to its nearest in the other sentence.
+
+This is BERTScore's F measure (Zhang et al. 2020) with LaBSE (Feng et al. 2022) as the encoder.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from annotations.lib.pairing import Group
+from annotations.lib.pairing.encoder import Encoder
+from annotations.lib.progress import track
+
+MODEL = "sentence-transformers/LaBSE"
+
+Weighted = tuple[np.ndarray, np.ndarray]  # unit vectors, and how much each counts
+
+
+def score(groups: Sequence[Group], cache: Path, model: str = MODEL) -> list[np.ndarray]:
+    """Return for each group a matrix of scores from 0 to 1, a row for each left sentence."""
+    sides = [{text for group in groups for text in group[side]} for side in (0, 1)]
+    with Encoder(model, cache) as encoder:
+        encoder.prepare(sides[0] | sides[1])
+        uses = [Counter(p for t in texts for p in set(encoder[t].pieces.tolist())) for texts in sides]
+
+        def weighted(text: str, side: int) -> Weighted:
+            embedding = encoder[text]
+            vectors = embedding.vectors.astype(np.float32)
+            counts = np.array([uses[side][piece] for piece in embedding.pieces.tolist()])
+            rarity = np.log1p(len(sides[side]) / counts)
+            return vectors / np.linalg.norm(vectors, axis=1, keepdims=True), rarity / rarity.sum()
+
+        scores = []
+        for left, right in track(groups, "Matching sentences", len(groups)):
+            rows, columns = [weighted(t, 0) for t in left], [weighted(t, 1) for t in right]
+            scores.append(np.array([[_match(a, b) for b in columns] for a in rows]))
+    return scores
+
+
+def _match(a: Weighted, b: Weighted) -> float:
+    likeness = np.clip(a[0] @ b[0].T, 1e-6, 1)
+    found_a, found_b = likeness.max(axis=1) @ a[1], likeness.max(axis=0) @ b[1]
+    return float(2 * found_a * found_b / (found_a + found_b))
+
+
+def coverage_note(languages: Sequence[str], model: str = MODEL) -> str:
+    """Say which of the languages the model's card does not list; empty if it lists them all."""
+    import langcodes
+    from huggingface_hub import ModelCard
+
+    folder = Path(model)
+    try:
+        listed = ModelCard.load(folder / "README.md" if folder.is_dir() else model).data.language
+    except (OSError, ValueError):
+        listed = None
+    # YAML reads Norwegian's unquoted "no" as false.
+    names = [listed] if isinstance(listed, str) else [name or "no" for name in listed or []]
+    known = [name for name in names if langcodes.tag_is_valid(name)]
+    if not known:
+        return f"{model} does not say which languages it covers. Check a sample of the pairs."
+    missing = [tag for tag in languages if not langcodes.closest_supported_match(tag, known, 5)]
+    if not missing:
+        return ""
+    return (
+        f"{model} does not cover {' or '.join(missing)}, so its scores may be no better than "
+        "chance. --pairing words learns any language from the collection itself."
+    )
