@@ -1,0 +1,86 @@
+"""Signs of cheating or carelessness. A signal holds work for a person to see; it never rejects."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+
+class Signal(NamedTuple):
+    title: str
+    explanation: str  # what it means, and how honest work can set it off
+
+
+SIGNALS = {
+    "repeated": Signal(
+        "Repeats own sentences",
+        "The worker keeps giving the same or nearly the same sentence for different pivots. "
+        "Pivots that look alike can earn the same honest sentence.",
+    ),
+    "copied": Signal(
+        "Copies earlier work",
+        "Most sentences match, or differ by one word from, ones already submitted in this "
+        "collection. One person may be working under several names.",
+    ),
+    "example": Signal(
+        "Copies the instructions",
+        "A sentence is an example from the instructions, which is about another scene.",
+    ),
+    "gibberish": Signal(
+        "Gibberish or filler",
+        "The text looks like keys hit at random, or like lorem ipsum.",
+    ),
+    "language": Signal(
+        "Wrong language",
+        "The script is right, but a language identifier clearly prefers another language. "
+        "A dialect or a list of names can mislead it.",
+    ),
+    "unfamiliar": Signal(
+        "Unlike others' writing",
+        "Few of the text's letter sequences occur in what others wrote in this language. It may be "
+        "another language or gibberish, or an honest dialect or spelling.",
+    ),
+    "speed": Signal(
+        "Impossible speed",
+        "Tasks come back faster than anyone can type or read them, which suggests a script or "
+        "text prepared beforehand.",
+    ),
+    "pasted": Signal(
+        "Pasted text",
+        "Whole sentences are pasted, task after task. They may come from machine translation, or "
+        "from a typing tool in another window. Keyboards and input methods do not count.",
+    ),
+    "straight": Signal(
+        "Straight-line ratings",
+        "Every item on the page got the same answer. That is honest only if they are all alike.",
+    ),
+    "controls": Signal(
+        "Run of failed controls",
+        "This task passed its controls, but most of the worker's recent ones did not, so the pass "
+        "may be luck.",
+    ),
+    "blocked": Signal("Blocked worker", "The worker was blocked before this work arrived."),
+}
+# These describe a way of working. Once a reviewer has accepted it, it is not raised again.
+PARDONABLE = {"unfamiliar", "speed", "pasted", "controls"}
+
+
+class Flag(NamedTuple):
+    signal: str
+    detail: str
+
+
+@dataclass(frozen=True)
+class Work:
+    """One submitted task, as the signals see it."""
+
+    seconds: float
+    texts: tuple[str, ...] = ()
+    pasted: int = 0  # how many of the texts
+    # Judgements as they stood on the screen, so that "always the left one" is one choice.
+    choices: tuple[Hashable, ...] = ()
+    control_choices: tuple[Hashable, ...] = ()
+    failed: bool = False
+
+
+def quote(text: str) -> str:
+    return f"“{text}”" if len(text) <= 80 else f"“{text[:79]}…”"

@@ -1,0 +1,50 @@
+"""How a worker works. One odd task proves little, so most of these need a run of them."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from annotations.lib.signals import Flag, Work
+
+RECENT = 10  # tasks remembered, the one being judged among them
+RUN = 5
+# 180 words a minute, with no time at all to look at the pivots.
+MOST_CHARACTERS_A_SECOND = 15
+FEWEST_SECONDS_AN_ITEM = 1
+SHORTEST_LINE = 8
+FEWEST_FAILURES = 2
+
+
+def flags(work: Work, earlier: Sequence[Work]) -> Iterator[Flag]:
+    recent = [work, *earlier]
+
+    def habit(sign: Callable[[Work], bool]) -> str:
+        count = sum(map(sign, recent)) if sign(work) else 0
+        return f"{count} of the worker's last {len(recent)} tasks" if count >= RUN else ""
+
+    # A quick rater who passes every control is reading, however it is done.
+    if (run := habit(_too_fast)) and (work.texts or any(task.failed for task in earlier)):
+        size = f"{sum(map(len, work.texts))} characters" if work.texts else "The page"
+        yield Flag("speed", f"{size} took {work.seconds:.1f} seconds; {run} were as impossible.")
+    if run := habit(lambda task: 2 * task.pasted > len(task.texts)):
+        yield Flag("pasted", f"Most sentences were pasted in {run}.")
+    if _level(work) and set(work.control_choices) <= set(work.choices):
+        count = len(work.choices) + len(work.control_choices)
+        yield Flag("straight", f"All {count} items got the same answer.")
+    elif run := habit(_level):
+        yield Flag("straight", f"All items but the controls got the same answer in {run}.")
+    yield from failed_controls([task.failed for task in recent])
+
+
+def failed_controls(failed: Sequence[bool]) -> Iterator[Flag]:
+    """Judge a worker by whether each of their recent tasks failed."""
+    if sum(failed) >= max(FEWEST_FAILURES, len(failed) / 2):
+        yield Flag("controls", f"{sum(failed)} of the worker's last {len(failed)} tasks failed.")
+
+
+def _too_fast(work: Work) -> bool:
+    typing = sum(map(len, work.texts)) / MOST_CHARACTERS_A_SECOND
+    reading = (len(work.choices) + len(work.control_choices)) * FEWEST_SECONDS_AN_ITEM
+    return work.seconds < typing + reading
+
+
+def _level(work: Work) -> bool:
+    return len(work.choices) >= SHORTEST_LINE and len(set(work.choices)) == 1
