@@ -23,7 +23,9 @@ def score(groups: Sequence[Group], cache: Path, model: str = MODEL) -> list[np.n
     sides = [{text for group in groups for text in group[side]} for side in (0, 1)]
     with Encoder(model, cache) as encoder:
         encoder.prepare(sides[0] | sides[1])
-        uses = [Counter(p for t in texts for p in set(encoder[t].pieces.tolist())) for texts in sides]
+        uses = [
+            Counter(p for t in texts for p in set(encoder[t].pieces.tolist())) for texts in sides
+        ]
 
         def weighted(text: str, side: int) -> Weighted:
             embedding = encoder[text]

@@ -20,7 +20,9 @@ def flags(
 ) -> Iterator[Flag]:
     """Yield the one flag that best explains what is wrong with the text, if anything is."""
     if words := spelling.malformed(texts):
-        yield Flag("gibberish", f"{len(words)} words cannot be spelt so, such as {quote(words[0])}.")
+        yield Flag(
+            "gibberish", f"{len(words)} words cannot be spelt so, such as {quote(words[0])}."
+        )
         return
     trials = [(" ".join(texts), TRANSLATION_MARGIN if translated else TASK_MARGIN)]
     trials += [(text, SENTENCE_MARGIN) for text in texts if not translated]
