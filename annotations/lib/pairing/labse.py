@@ -62,6 +62,7 @@ def coverage_note(languages: Sequence[str], model: str = MODEL) -> str:
     known = [name for name in names if langcodes.tag_is_valid(name)]
     if not known:
         return f"{model} does not say which languages it covers. Check a sample of the pairs."
+    known += ["zh-Hant"] * ("zh" in known)  # a card's zh stands for both scripts
     missing = [tag for tag in languages if not langcodes.closest_supported_match(tag, known, 5)]
     if not missing:
         return ""

@@ -1,0 +1,50 @@
+import pytest
+
+from annotations.lib.errors import Refused
+from annotations.lib.pairing import encoder, labse
+
+GROUPS = [(["the dog runs ."], ["a cat sleeps", "the dog runs", "!"])]
+
+
+@pytest.fixture
+def model(tmp_path):
+    """A real, tiny, untrained BERT in a folder, so that nothing is downloaded."""
+    transformers = pytest.importorskip("transformers", reason="the labse extra is not installed")
+    folder = tmp_path / "model"
+    folder.mkdir()
+    pieces = "[PAD] [UNK] [CLS] [SEP] [MASK] the a dog cat runs sleeps . !".replace(" ", "\n")
+    (folder / "vocab.txt").write_text(pieces)
+    (folder / "README.md").write_text("---\nlanguage:\n- multilingual\n- en\n- hi\n- no\n---\n")
+    config = transformers.BertConfig(
+        vocab_size=13, hidden_size=48, num_hidden_layers=3, intermediate_size=48
+    )
+    transformers.BertModel(config).save_pretrained(folder)
+    return str(folder)
+
+
+@pytest.mark.training
+def test_the_same_words_score_highest_and_are_embedded_once(model, tmp_path, monkeypatch):
+    [scores] = labse.score(GROUPS, tmp_path / "cache", model)
+    assert scores.argmax() == 1
+    assert scores.max() == pytest.approx(1, abs=0.02)
+    monkeypatch.setattr(encoder, "installed", lambda: False)
+    assert (labse.score(GROUPS, tmp_path / "cache", model)[0] == scores).all()
+
+
+@pytest.mark.training
+def test_says_which_language_the_model_lacks(model):
+    assert labse.coverage_note(["hi", "en", "nb"], model) == ""
+    assert "does not cover ta," in labse.coverage_note(["ta", "en"], model)
+    assert "does not cover hi-Latn," in labse.coverage_note(["hi-Latn", "en"], model)
+
+
+@pytest.mark.training
+def test_a_folder_without_a_model_is_refused(model, tmp_path):
+    with pytest.raises(Refused, match="could not be loaded"):
+        labse.score(GROUPS, tmp_path / "cache", str(tmp_path))
+
+
+def test_without_the_extra_it_says_what_to_install(tmp_path, monkeypatch):
+    monkeypatch.setattr(encoder, "installed", lambda: False)
+    with pytest.raises(Refused, match=r"\[labse\]"):
+        labse.score(GROUPS, tmp_path)
