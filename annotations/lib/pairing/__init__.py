@@ -2,5 +2,5 @@
 
 from collections.abc import Sequence
 
-# A pivot's sentences in one language and in the other. Neither side is empty.
+# A pivot's collected sentences, then the descriptions to choose from. Neither side is empty.
 Group = tuple[Sequence[str], Sequence[str]]

@@ -1,7 +1,9 @@
-"""Token embeddings from a pretrained multilingual encoder, each computed once and kept on disk."""
+"""Word embeddings from a pretrained multilingual encoder, each computed once and kept on disk."""
 
 import hashlib
 import sqlite3
+import zlib
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,6 +15,7 @@ import numpy as np
 
 from annotations.lib.errors import Refused
 from annotations.lib.progress import track
+from annotations.lib.segments import UNSPACED
 from annotations.lib.text import tokens
 
 BATCH = 32
@@ -27,8 +30,8 @@ def installed() -> bool:
 
 @dataclass(frozen=True)
 class Embedding:
-    pieces: np.ndarray  # the tokenizer's ids, without punctuation
-    vectors: np.ndarray  # a row a piece, rounded to bytes
+    words: np.ndarray  # a number for each; punctuation is left out
+    vectors: np.ndarray  # a row a word, rounded to bytes
 
 
 class Encoder:
@@ -42,7 +45,7 @@ class Encoder:
     def __enter__(self) -> Self:
         self.db = sqlite3.connect(self.path, timeout=120)
         self.db.execute(
-            "CREATE TABLE IF NOT EXISTS embedding (digest PRIMARY KEY, pieces, vectors)"
+            "CREATE TABLE IF NOT EXISTS embedding (digest PRIMARY KEY, words, vectors)"
         )
         return self
 
@@ -67,10 +70,10 @@ class Encoder:
                 self.db.executemany("INSERT OR IGNORE INTO embedding VALUES (?, ?, ?)", rows)
 
     def __getitem__(self, text: str) -> Embedding:
-        query = "SELECT pieces, vectors FROM embedding WHERE digest = ?"
+        query = "SELECT words, vectors FROM embedding WHERE digest = ?"
         ids, vectors = self.db.execute(query, [_key(text)]).fetchone()
-        pieces = np.frombuffer(ids, np.int32)
-        return Embedding(pieces, np.frombuffer(vectors, np.int8).reshape(len(pieces), -1))
+        words = np.frombuffer(ids, np.uint32)
+        return Embedding(words, np.frombuffer(vectors, np.int8).reshape(len(words), -1))
 
     @cached_property
     def _loaded(self) -> tuple[Any, Any]:
@@ -99,16 +102,27 @@ class Encoder:
         with torch.inference_mode():
             layers = model(**batch, output_hidden_states=True).hidden_states
         chosen = torch.stack([layers[round(depth * (len(layers) - 1))] for depth in DEPTHS])
-        mixed = torch.nn.functional.normalize(chosen.float(), dim=-1).sum(dim=0).numpy()
-        rounded = np.round(mixed / np.abs(mixed).max(axis=-1, keepdims=True) * 127).astype(np.int8)
-        markers = set(tokenizer.all_special_ids) - {tokenizer.unk_token_id}
+        unit = torch.nn.functional.normalize
+        mixed = unit(unit(chosen.float(), dim=-1).sum(dim=0), dim=-1).numpy()
         rows = []
-        for text, ids, vectors in zip(texts, batch["input_ids"].numpy(), rounded, strict=True):
-            pieces = zip(ids, tokenizer.convert_ids_to_tokens(ids), strict=True)
-            # A text of punctuation alone is left with its start marker.
-            kept = [n for n, (i, p) in enumerate(pieces) if i not in markers and tokens(p)] or [0]
-            rows.append((_key(text), ids[kept].astype(np.int32).tobytes(), vectors[kept].tobytes()))
+        for n, text in enumerate(texts):
+            ids = batch["input_ids"][n].numpy()
+            words = _words(text, batch.tokens(n), batch.word_ids(n))
+            numbers = np.array([zlib.crc32(ids[word].tobytes()) for word in words], np.uint32)
+            vectors = np.array([mixed[n, word].mean(axis=0) for word in words])
+            vectors *= 127 / np.abs(vectors).max(axis=1, keepdims=True)
+            rows.append((_key(text), numbers.tobytes(), vectors.round().astype(np.int8).tobytes()))
         return rows
+
+
+def _words(text: str, pieces: list[str], owners: list[int | None]) -> list[list[int]]:
+    """Return the positions of each word's pieces. Without spaces, a piece has to do for a word."""
+    unspaced = UNSPACED.search(text)
+    words = defaultdict(list)
+    for position, (piece, owner) in enumerate(zip(pieces, owners, strict=True)):
+        if owner is not None and tokens(piece):
+            words[position if unspaced else owner].append(position)
+    return list(words.values()) or [[0]]
 
 
 def _key(text: str) -> bytes:

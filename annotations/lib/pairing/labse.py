@@ -1,6 +1,7 @@
-"""Score pairs by matching each word piece to its nearest in the other sentence.
+"""Score pairs by matching each word to its nearest in the other sentence.
 
 This is BERTScore's F measure (Zhang et al. 2020) with LaBSE (Feng et al. 2022) as the encoder.
+The collection's own word translations get a say too, since they know its slang and misspellings.
 """
 
 from collections import Counter
@@ -9,11 +10,12 @@ from pathlib import Path
 
 import numpy as np
 
-from annotations.lib.pairing import Group
+from annotations.lib.pairing import Group, words
 from annotations.lib.pairing.encoder import Encoder
 from annotations.lib.progress import track
 
 MODEL = "sentence-transformers/LaBSE"
+WORDS_SHARE = 1 / 3
 
 Weighted = tuple[np.ndarray, np.ndarray]  # unit vectors, and how much each counts
 
@@ -24,21 +26,22 @@ def score(groups: Sequence[Group], cache: Path, model: str = MODEL) -> list[np.n
     with Encoder(model, cache) as encoder:
         encoder.prepare(sides[0] | sides[1])
         uses = [
-            Counter(p for t in texts for p in set(encoder[t].pieces.tolist())) for texts in sides
+            Counter(p for t in texts for p in set(encoder[t].words.tolist())) for texts in sides
         ]
 
         def weighted(text: str, side: int) -> Weighted:
             embedding = encoder[text]
             vectors = embedding.vectors.astype(np.float32)
-            counts = np.array([uses[side][piece] for piece in embedding.pieces.tolist()])
-            rarity = np.log1p(len(sides[side]) / counts)
+            counts = np.array([uses[side][word] for word in embedding.words.tolist()])
+            rarity = np.sqrt(np.log1p(len(sides[side]) / counts))
             return vectors / np.linalg.norm(vectors, axis=1, keepdims=True), rarity / rarity.sum()
 
         scores = []
         for left, right in track(groups, "Matching sentences", len(groups)):
             rows, columns = [weighted(t, 0) for t in left], [weighted(t, 1) for t in right]
             scores.append(np.array([[_match(a, b) for b in columns] for a in rows]))
-    return scores
+    learnt = words.score(groups)
+    return [a + WORDS_SHARE * (b - a) for a, b in zip(scores, learnt, strict=True)]
 
 
 def _match(a: Weighted, b: Weighted) -> float:

@@ -19,6 +19,7 @@ from annotations.lib.segments import segments
 STEMS = ((3, True), (4, True), (3, False))
 ROUNDS = 5
 SMOOTHING = 0.3
+RIVALS = 4  # the best of several words beats chance by about this much through luck
 MOST_WORDS = 60
 # Word pairs learnt from at once: some thousands of pivots, which is plenty and bounds memory.
 BLOCK = 2_000_000
@@ -150,16 +151,20 @@ def _score_pairs(a: _Side, b: _Side, group: np.ndarray, weight: np.ndarray) -> n
     # How fully each sentence's words, the rare ones above all, find a match in the other.
     to_a, to_b = without_own(0.5)
     likeness = (to_a * to_b) ** 0.25
-    found_a = a.mean(_best(slot_a, likeness), a.rarity)
-    found_b = b.mean(_best(slot_b, likeness), b.rarity)
+    found_a = a.mean(_best(slot_a, likeness), np.sqrt(a.rarity))
+    found_b = b.mean(_best(slot_b, likeness), np.sqrt(b.rarity))
     coverage = 2 * found_a * found_b / (found_a + found_b)
 
     # How much likelier than chance each sentence makes the other, by other pivots' evidence alone.
     to_a, to_b = without_own(1)
-    lift_a = np.bincount(slot_a, to_a) / b.length[a.pair] / a.chance
-    lift_b = np.bincount(slot_b, to_b) / a.length[b.pair] / b.chance
+    lift_a = _best(slot_a, to_a) / (RIVALS * a.chance)
+    lift_b = _best(slot_b, to_b) / (RIVALS * b.chance)
     lift = np.exp((a.mean(np.log((1 + lift_a) / 2)) + b.mean(np.log((1 + lift_b) / 2))) / 2)
-    return (coverage + lift / (1 + lift)) / 2
+
+    # "A child is playing" matches word for word and still leaves out most of any description.
+    information = np.bincount(a.pair, a.rarity)
+    substance = information / (information + information.mean())
+    return (3 * coverage + 3 * lift / (1 + lift) + 2 * substance) / 8
 
 
 def _numbered(first: np.ndarray, second: np.ndarray) -> np.ndarray:
