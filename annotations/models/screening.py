@@ -1,0 +1,53 @@
+from django.db import models
+from django.utils import timezone
+
+from annotations.models.content import Collection
+from annotations.models.work import Assignment, Worker
+
+
+class Fingerprint(models.Model):
+    """A hash of some submitted text, and where it first came. A copy is found by one look-up."""
+
+    key = models.BigIntegerField(primary_key=True)
+    assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="+", db_index=False)
+
+    def __str__(self) -> str:
+        return f"Fingerprint {self.key}"
+
+
+class SpellingProfile(models.Model):
+    """A stored lib.signals.spelling.Profile. Sync renews it as the collection grows."""
+
+    collection = models.ForeignKey(Collection, models.CASCADE, related_name="+", db_index=False)
+    language = models.CharField(max_length=35)
+    sentences = models.PositiveIntegerField()  # that it was learnt from
+    bits = models.BinaryField()  # empty while they are too few or too varied
+    usual = models.FloatField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["collection", "language"], name="one_profile_a_language")
+        ]
+
+    def __str__(self) -> str:
+        return f"Spelling of {self.language}"
+
+
+class LanguageResult(models.Model):
+    """One attempt at a language test."""
+
+    worker = models.ForeignKey(Worker, models.CASCADE, related_name="language_results", db_index=False)
+    language = models.CharField(max_length=35)
+    attempt = models.PositiveIntegerField()
+    passed = models.BooleanField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["worker", "language", "attempt"], name="one_result_an_attempt"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.language} {'passed' if self.passed else 'failed'}"

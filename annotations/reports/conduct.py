@@ -1,0 +1,74 @@
+"""Submitted work in the shape that the signals judge."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable
+from typing import Any
+
+from annotations.lib.signals import SIGNALS, Work
+from annotations.lib.signals.habits import RECENT
+from annotations.models import Answer, Assignment
+
+State = Assignment.State
+# An answer's value, its control's id if it is one, and whether its sides were swapped.
+Given = tuple[dict[str, Any], int | None, bool]
+
+
+def current(assignment: Assignment, answers: list[Answer]) -> Work:
+    given = [(answer.value, answer.control_id, answer.swapped) for answer in answers]
+    return _work(assignment.seconds or 0, given, excluded=False)
+
+
+def earlier(assignment: Assignment) -> list[Work]:
+    """The worker's latest tasks of this kind and language before this one."""
+    campaign = assignment.campaign
+    tasks = Assignment.objects.filter(
+        worker=assignment.worker_id,
+        pk__lt=assignment.pk,
+        submitted_at__isnull=False,
+        campaign__kind=campaign.kind,
+        campaign__language=campaign.language,
+    ).order_by("-pk")
+    rows = list(tasks.values_list("pk", "state", "started_at", "submitted_at")[: RECENT - 1])
+    given = defaultdict(list)
+    if rows:
+        answers = Answer.objects.filter(assignment__in=[row[0] for row in rows])
+        for pk, value, control, swapped in answers.values_list(
+            "assignment", "value", "control", "swapped"
+        ):
+            given[pk].append((value, control, swapped))
+    return [
+        _work((end - start).total_seconds(), given[pk], excluded=state == State.EXCLUDED)
+        for pk, state, start, end in rows
+        if end
+    ]
+
+
+def pardoned(worker_id: int) -> set[str]:
+    """The signals on work of theirs that a reviewer has seen and approved."""
+    approved = Assignment.objects.filter(worker=worker_id, state=State.COUNTED).exclude(flags=[])
+    return {flag["signal"] for flags in approved.values_list("flags", flat=True) for flag in flags}
+
+
+def explained(flags: Iterable[dict[str, str]]) -> list[dict[str, str]]:
+    """An assignment's flags, each also with the `title` and `explanation` of its signal."""
+    return [flag | SIGNALS[flag["signal"]]._asdict() for flag in flags]
+
+
+def _work(seconds: float, given: list[Given], *, excluded: bool) -> Work:
+    written = [value for value, *_ in given if "text" in value]
+    judged = [(_seen(v, swapped), control) for v, control, swapped in given if "text" not in v]
+    return Work(
+        seconds,
+        texts=tuple(value["text"] for value in written),
+        pasted=sum("pasted" in value for value in written),
+        choices=tuple(choice for choice, control in judged if not control),
+        control_choices=tuple(choice for choice, control in judged if control),
+        # Overturning a rejection therefore clears it from the worker's record too.
+        failed=excluded and bool(judged),
+    )
+
+
+def _seen(value: dict[str, Any], swapped: bool) -> Hashable:
+    if "preference" in value:
+        return value["preference"] * (-1 if swapped else 1)
+    return tuple(sorted(value.items()))

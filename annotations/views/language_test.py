@@ -1,0 +1,24 @@
+from django.http import HttpRequest, HttpResponse
+
+from annotations.actions import language_tests
+from annotations.models import Campaign, Worker
+from annotations.views import pages, work
+
+
+@work.by_token
+def sit(request: HttpRequest, visitor: Worker, code: str) -> HttpResponse:
+    """The questions, or word that the worker must wait. Passing leads straight to a task."""
+    campaign = Campaign.objects.filter(code=code, recruiter="link").first()
+    if campaign is None or not work.may_enter(visitor, campaign):
+        return pages.notice("bad_link", visitor.language)
+    paper = language_tests.due(campaign, visitor.person)
+    if request.method == "POST":
+        # A page left open since an earlier attempt shows other questions.
+        if paper and paper.questions and request.POST.get("attempt") == str(paper.attempt):
+            language_tests.hand_in(campaign, visitor.person, paper, request.POST)
+        return work.start(visitor, campaign)
+    if paper is None:
+        return work.welcome(request, request.resolver_match.kwargs["token"], code=code)
+    return pages.campaign_page(
+        "work/language_test.html", campaign, paper=paper, **work.identity(visitor)
+    )
