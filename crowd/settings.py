@@ -59,6 +59,8 @@ MTURK_ENDPOINT_URL = env.str("MTURK_ENDPOINT_URL", "")
 PROLIFIC_API_URL = env.str("PROLIFIC_API_URL", "") or "https://api.prolific.com/api/v1"
 PROLIFIC_TOKEN = env.str("PROLIFIC_TOKEN", "")
 
+PAIRING_MODEL = env.str("CROWD_PAIRING_MODEL", "") or "sentence-transformers/LaBSE"
+
 # Background work
 CELERY_BROKER_URL = env.str("CELERY_BROKER_URL", "")
 SCHEDULE = {

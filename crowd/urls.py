@@ -1,11 +1,12 @@
 from django.urls import path
 
-from annotations.views import media, work
+from annotations.views import language_test, media, work
 
 urlpatterns = [
     path("c/<slug:code>/", work.open_link, name="open-link"),
     path("w/<str:token>/", work.home, name="home"),
     path("w/<str:token>/c/<slug:code>/", work.welcome, name="welcome"),
+    path("w/<str:token>/c/<slug:code>/test/", language_test.sit, name="language-test"),
     path("w/<str:token>/<int:pk>/", work.task, name="task"),
     path("w/<str:token>/<int:pk>/next/", work.next_task, name="next-task"),
     path("media/<path:name>", media.serve, name="media"),

@@ -8,7 +8,7 @@ from itertools import count
 from math import ceil
 from typing import Any
 
-from annotations.actions import terms
+from annotations.actions import recollection, terms
 from annotations.kinds import KINDS
 from annotations.kinds.base import Unit
 from annotations.lib.errors import Refused
@@ -71,7 +71,10 @@ def plan(collection: Collection, data: Mapping[str, Any]) -> Plan:
     draft, asked = terms.draft(collection, data)
     kind, have = KINDS[draft.kind], covered(draft)
     by_need: dict[int, list[Unit]] = defaultdict(list)
-    for unit in kind.units(draft, asked["limit"]):
+    wanted = kind.units(draft, asked["limit"])
+    if share := asked["recollect"]:
+        wanted = recollection.worst(draft, wanted, have, share, asked["pairing"] or "words")
+    for unit in wanted:
         need = unit.wanted - have[unit.pivot_id, unit.first_id, unit.second_id]
         by_need[max(need, 0)].append(unit)
     done = len(by_need.pop(0, []))

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from annotations.actions import leases, review
+from annotations.actions import leases, rescreening, review
 from annotations.models import Assignment
 
 
@@ -11,4 +11,6 @@ def sync() -> Counter[str]:
     done: Counter[str] = Counter()
     done["leases or grace periods ended"] = leases.expire_due(Assignment.objects.all())
     done["held assignments paid"] = review.pay_held()
+    done["lucky passes held"] = rescreening.hold_lucky_passes()
+    rescreening.learn_spelling()
     return +done

@@ -7,10 +7,12 @@ from typing import Any
 from django import forms
 from django.conf import settings
 
+from annotations.actions import language_tests, screening
 from annotations.kinds import KINDS
 from annotations.lib.errors import Refused
 from annotations.models import Campaign, Collection
 from annotations.recruiters import recruiter
+from annotations.reports import scoring
 from annotations.reports.presets import preset
 
 LEASE_FACTOR = 5  # times the expected minutes: phones are slow and people are interrupted
@@ -66,6 +68,27 @@ class Terms(forms.Form):
         help_text="replaces the stock text",
     )
     seed = whole(0, 2**62, "for every random choice (default: the collection's)")
+    recollect = forms.FloatField(
+        min_value=0.0001,
+        max_value=1,
+        required=False,
+        help_text="ask for one more description of this fraction of the pivots: those whose best "
+        "pair scores worst",
+    )
+    pairing = forms.ChoiceField(
+        choices=[("", ""), *((name, name) for name in scoring.METHODS)],
+        required=False,
+        help_text="how pairs are scored for recollecting (default: words)",
+    )
+    ignore_signals = forms.CharField(
+        max_length=200,
+        required=False,
+        help_text="signals that should not hold work: all, or some of "
+        + ", ".join(screening.SWITCHABLE),
+    )
+    language_test = forms.BooleanField(
+        required=False, help_text="five questions before a worker's first task (link only)"
+    )
 
 
 class Budget(forms.Form):
@@ -123,6 +146,11 @@ def draft(collection: Collection, data: Mapping[str, Any]) -> tuple[Campaign, di
     usual_name = kind.configure(campaign, clean(kind.Options(data)))
     campaign.name = terms["name"] or usual_name
     via.configure(campaign, clean(via.Options(data)))
+    screening.switch(campaign, terms["ignore_signals"])
+    if terms["language_test"]:
+        language_tests.configure(campaign)
+    if terms["pairing"] and not terms["recollect"]:
+        raise Refused("--pairing goes with --recollect. Ratings always sample random pairs.")
     return campaign, terms
 
 

@@ -15,6 +15,7 @@ from annotations.lib.errors import Refused
 from annotations.lib.text import clean
 from annotations.models import Answer, Assignment, Campaign, Corpus, Event, Pair, Sentence, Worker
 from annotations.models.fields import new_code
+from annotations.models.screening import Fingerprint
 
 LONGEST_NAME = 100
 
@@ -108,6 +109,7 @@ def erase(worker: Worker, *, actor: str) -> None:
         pairs.delete()
         sentences.update(text="", current=False)
         Answer.objects.filter(assignment__in=assignments).update(value={})
+        Fingerprint.objects.filter(assignment__in=assignments).delete()
         assignments.update(flags=[], remote_id="")
         for link in links.filter(erased_at=None):
             link.remote_id, link.erased_at = f"erased:{new_code()}", timezone.now()

@@ -47,7 +47,9 @@ class Sheet(forms.Form):
                 swapped=slot.swapped,
                 value=self.kind.value(
                     slot, {name: self.cleaned_data[field.name] for name, field in fields.items()}
-                ),
+                )
+                # work/paste.js adds this input.
+                | ({"pasted": True} if "text" in fields and self.data.get(f"pasted-{number}") else {}),
             )
             for number, slot, fields in self.rows
         ]

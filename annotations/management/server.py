@@ -8,6 +8,7 @@ from django.core.servers.basehttp import get_internal_wsgi_application
 from django.urls import get_resolver
 
 from annotations.lib.errors import Refused
+from annotations.lib.signals import language
 from annotations.management import scheduler
 
 THREADS = 8
@@ -46,6 +47,7 @@ def run(listener: socket.socket, processes: int) -> None:
 
         def load(self) -> Any:
             get_resolver().url_patterns  # noqa: B018  import the views once, before forking
+            language.model()  # shared by all processes, and no submission waits for it
             return get_internal_wsgi_application()
 
     Server().run()

@@ -1,18 +1,21 @@
 """A collection's sentence pairs, as a stream."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from annotations.lib.errors import Refused
 from annotations.lib.languages import resolve
+from annotations.lib.pairing import choice
 from annotations.models import Collection, Sentence
-from annotations.reports import pairing
-from annotations.reports.scenes import Group, groups
+from annotations.reports import pairing, scoring
+from annotations.reports.scenes import Group, Text, groups
 
 CONDITIONS = ("gif", "image", "both")
 SPLITS = ("train", "dev", "test", "all")
+PAIRINGS = ("random", *scoring.METHODS)
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,18 @@ class Recipe:
     split: str = "train"
     seed: int = 0
     include_held: bool = False
+    pairing: str = "random"
+    keep: float = 1.0  # the best-scoring share of the pairs
+    best_only: bool = False  # one pair a pivot
+    last_sentence: int | None = None  # later ones are left out, so that a release can be rebuilt
+
+    def __post_init__(self) -> None:
+        if self.pairing not in PAIRINGS:
+            raise Refused(f"There is no pairing {self.pairing}. Choose {', '.join(PAIRINGS)}.")
+        if not 0 < self.keep <= 1:
+            raise Refused("--keep is a fraction above 0 and at most 1, such as 0.75.")
+        if self.pairing == "random" and (self.keep < 1 or self.best_only):
+            raise Refused("Random pairs have no score to choose by. Add --pairing words or labse.")
 
 
 class Row(NamedTuple):
@@ -61,16 +76,50 @@ class Pairs:
     def __init__(self, collection: Collection, recipe: Recipe) -> None:
         self.collection, self.recipe = collection, recipe
         self.tally: Counter[str] = Counter()
+        # The side whose every sentence should make a pair; both, if neither is the pivot language.
+        self.counted = [language != collection.language for language in recipe.languages]
 
     def __iter__(self) -> Iterator[Row]:
+        self.tally = Counter()
+        if self.recipe.pairing == "random":
+            return self._rows(self._read())
+        rows = list(self._rows(self._everything))
+        # Translations have no score, and always stay.
+        scores = {n: row.score for n, row in enumerate(rows) if row.score is not None}
+        places = list(scores)
+        cut = set(places) - {places[n] for n in choice.best([*scores.values()], self.recipe.keep)}
+        self.tally.update(cut=len(cut), pairs=-len(cut))
+        return (row for n, row in enumerate(rows) if n not in cut)
+
+    @cached_property
+    def scored(self) -> dict[int, scoring.Scored]:
+        """By pivot. Both conditions are scored whichever is asked for, so scores do not vary."""
+        wanted = (g for g in self._everything if g.split and self.recipe.split in ("all", g.split))
+        sides = {group.pivot_id: both for group in wanted if all(both := self._sides(group))}
+        return dict(zip(sides, scoring.score(self.recipe.pairing, [*sides.values()]), strict=True))
+
+    @cached_property
+    def _everything(self) -> list[Group]:
+        return list(self._read())
+
+    def _read(self) -> Iterator[Group]:
         recipe = self.recipe
-        self.tally = tally = Counter()
-        # The side whose every sentence should make a pair; both, if neither is the pivot language.
-        counted = [language != self.collection.language for language in recipe.languages]
-        translated = Sentence.objects.filter(
+        return groups(
+            self.collection,
+            recipe.languages,
+            include_held=recipe.include_held,
+            last_sentence=recipe.last_sentence,
+        )
+
+    def _rows(self, found: Iterable[Group]) -> Iterator[Row]:
+        recipe, tally, counted = self.recipe, self.tally, self.counted
+        translations = Sentence.objects.filter(
             pivot__collection=self.collection, language__in=recipe.languages, source__isnull=False
-        ).exists()
-        for group in groups(self.collection, recipe.languages, include_held=recipe.include_held):
+        )
+        if recipe.last_sentence is not None:
+            translations = translations.filter(pk__lte=recipe.last_sentence)
+        translated = translations.exists()
+        for group in found:
             if recipe.pivot not in ("both", group.condition):
                 continue
             sentences = len(group.first) * counted[0] + len(group.second) * counted[1]
@@ -79,11 +128,13 @@ class Pairs:
                 continue
             matches = list(pairing.translations(group.first, group.second)) if translated else []
             # Once there are translations, a test set holds nothing else (the GIF paper, 3.3).
-            if group.split == "train" or not translated:
-                matches += self.described(group, counted)
-            tally["pairs"] += len(matches)
-            tally["no partner"] += sentences - len(matches) * sum(counted)
-            for first, second, score in matches:
+            described = self._described(group) if group.split == "train" or not translated else []
+            tally["no partner"] += sentences - (len(matches) + len(described)) * sum(counted)
+            if recipe.best_only and described:
+                tally["cut"] += len(described) - 1
+                described = [max(described, key=lambda match: match[2] or 0)]
+            tally["pairs"] += len(matches) + len(described)
+            for first, second, score in matches + described:
                 yield Row(
                     first.id if counted[0] else second.id,
                     *(group.key, group.condition, group.split),
@@ -91,21 +142,33 @@ class Pairs:
                     *(first.id, second.id, group.scene_id),
                 )
 
-    def described(self, group: Group, counted: list[bool]) -> Iterator[pairing.Match]:
+    def _sides(self, group: Group) -> tuple[list[Text], list[Text]]:
+        """The sentences that want a partner, and their possible partners."""
         first, second = (
             [t for t in side if not t.source_id] for side in (group.first, group.second)
         )
-        seed = self.recipe.seed
-        if all(counted):
-            return pairing.one_to_one(seed, group, first, second)
-        if counted[0]:
-            return pairing.with_descriptions(seed, group, first, second)
-        flipped = pairing.with_descriptions(seed, group, second, first)
-        return ((description, text, score) for text, description, score in flipped)
+        if all(self.counted):
+            return first, second
+        sentences, others = (first, second) if self.counted[0] else (second, first)
+        return sentences, pairing.descriptions(group, others)
+
+    def _described(self, group: Group) -> list[pairing.Match]:
+        both = all(self.counted)
+        if self.recipe.pairing == "random":
+            draw = pairing.one_to_one if both else pairing.with_descriptions
+            matches = list(draw(self.recipe.seed, group, *self._sides(group)))
+        else:
+            scored = self.scored.get(group.pivot_id)
+            matches = pairing.best(scored, one_to_one=both) if scored else []
+        return matches if self.counted[0] else [(b, a, score) for a, b, score in matches]
 
     def summary(self) -> str:
         tally = self.tally
         lines = [f"{tally['pairs']:,} pairs; {tally['no partner']:,} sentences found no partner."]
+        if tally["cut"]:
+            lines.append(f"{tally['cut']:,} lower-scoring pairs were left out.")
+        if caution := scoring.caution(self.recipe.pairing, self.recipe.languages):
+            lines.append(caution)
         if tally["other split"]:
             lines.append(f"{tally['other split']:,} sentences are in other splits (--split all).")
         if tally["unselected"]:

@@ -4,7 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from hashlib import blake2b
 
+from annotations.lib.pairing import choice
 from annotations.reports.scenes import Group, Text
+from annotations.reports.scoring import Scored
 
 Match = tuple[Text, Text, float | None]  # with its score
 
@@ -15,15 +17,27 @@ def draw(seed: int, group: Group, text: Text) -> int:
     return int.from_bytes(blake2b(message, digest_size=8).digest())
 
 
+def descriptions(group: Group, texts: list[Text]) -> list[Text]:
+    """Those in the pivot language that may be partners: an imported still uses its imported ones."""
+    if group.condition == "image" and not group.frame:
+        return [text for text in texts if text.imported] or texts
+    return texts
+
+
+def best(scored: Scored, *, one_to_one: bool) -> list[Match]:
+    return [
+        (scored.sentences[row], scored.partners[column], float(scored.scores[row, column]))
+        for row, column in choice.partners(scored.scores, one_to_one=one_to_one)
+    ]
+
+
 def with_descriptions(
-    seed: int, group: Group, sentences: list[Text], descriptions: list[Text]
+    seed: int, group: Group, sentences: list[Text], partners: list[Text]
 ) -> Iterator[Match]:
     """Each sentence with one description in the pivot language (the GIF paper, 3.2)."""
-    if group.condition == "image" and not group.frame:
-        descriptions = [text for text in descriptions if text.imported] or descriptions
-    if descriptions:
+    if partners:
         for text in sentences:
-            yield text, descriptions[draw(seed, group, text) % len(descriptions)], None
+            yield text, partners[draw(seed, group, text) % len(partners)], None
 
 
 def one_to_one(seed: int, group: Group, first: list[Text], second: list[Text]) -> Iterator[Match]:

@@ -31,11 +31,13 @@ class Group(NamedTuple):
 
 
 def groups(
-    collection: Collection, languages: tuple[str, str], *, include_held: bool = False
+    collection: Collection, languages: tuple[str, str], *, include_held: bool = False, last_sentence: int | None = None
 ) -> Iterator[Group]:
+    usable = Sentence.objects.usable(include_held=include_held)
+    if last_sentence is not None:
+        usable = usable.filter(pk__lte=last_sentence)
     rows = (
-        Sentence.objects.usable(include_held=include_held)
-        .filter(pivot__collection=collection, language__in=languages)
+        usable.filter(pivot__collection=collection, language__in=languages)
         .order_by("pivot", "pk")
         .values_list(
             "pivot",

@@ -1,7 +1,9 @@
 from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
 
 from annotations.actions import language_tests
 from annotations.models import Campaign, Worker
+from annotations.recruiters import link
 from annotations.views import pages, work
 
 
@@ -18,7 +20,7 @@ def sit(request: HttpRequest, visitor: Worker, code: str) -> HttpResponse:
             language_tests.hand_in(campaign, visitor.person, paper, request.POST)
         return work.start(visitor, campaign)
     if paper is None:
-        return work.welcome(request, request.resolver_match.kwargs["token"], code=code)
+        return work.see_other(reverse("welcome", args=[link.token(visitor), code]))
     return pages.campaign_page(
         "work/language_test.html", campaign, paper=paper, **work.identity(visitor)
     )

@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods
 
-from annotations.actions import leases, ledger, payees, work, workers
+from annotations.actions import language_tests, leases, ledger, payees, work, workers
 from annotations.kinds import KINDS
 from annotations.kinds.sheet import Sheet
 from annotations.lib.errors import Refused
@@ -134,6 +134,8 @@ def home(request: HttpRequest, visitor: Worker) -> HttpResponse:
 
 
 def start(visitor: Worker, campaign: Campaign) -> HttpResponse:
+    if language_tests.due(campaign, visitor.person):
+        return see_other(reverse("language-test", args=[link.token(visitor), campaign.code]))
     try:
         assignment = leases.take(campaign, visitor.person)
     except leases.TurnedAway as refusal:

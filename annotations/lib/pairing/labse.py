@@ -14,13 +14,12 @@ from annotations.lib.pairing import Group, words
 from annotations.lib.pairing.encoder import Encoder
 from annotations.lib.progress import track
 
-MODEL = "sentence-transformers/LaBSE"
 WORDS_SHARE = 1 / 3
 
 Weighted = tuple[np.ndarray, np.ndarray]  # unit vectors, and how much each counts
 
 
-def score(groups: Sequence[Group], cache: Path, model: str = MODEL) -> list[np.ndarray]:
+def score(groups: Sequence[Group], cache: Path, model: str) -> list[np.ndarray]:
     """Return for each group a matrix of scores from 0 to 1, a row for each left sentence."""
     sides = [{text for group in groups for text in group[side]} for side in (0, 1)]
     with Encoder(model, cache) as encoder:
@@ -50,7 +49,7 @@ def _match(a: Weighted, b: Weighted) -> float:
     return float(2 * found_a * found_b / (found_a + found_b))
 
 
-def coverage_note(languages: Sequence[str], model: str = MODEL) -> str:
+def coverage_note(languages: Sequence[str], model: str) -> str:
     """Say which of the languages the model's card does not list; empty if it lists them all."""
     import langcodes
     from huggingface_hub import ModelCard

@@ -47,4 +47,4 @@ def test_a_folder_without_a_model_is_refused(model, tmp_path):
 def test_without_the_extra_it_says_what_to_install(tmp_path, monkeypatch):
     monkeypatch.setattr(encoder, "installed", lambda: False)
     with pytest.raises(Refused, match=r"\[labse\]"):
-        labse.score(GROUPS, tmp_path)
+        labse.score(GROUPS, tmp_path, "any/model")

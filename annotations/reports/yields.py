@@ -1,0 +1,127 @@
+"""What each cut-off would keep of a scored corpus, how much of it is good, and at what cost."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from statistics import fmean
+
+from django.db.models import Count, Q, Sum
+
+from annotations.lib.errors import Refused
+from annotations.lib.judgements import Judgement
+from annotations.lib.pairing import choice
+from annotations.models import Answer, Campaign, Collection, Payment
+from annotations.models.ratings import RatingSet
+from annotations.reports import judgements, scoring
+from annotations.reports.corpora import Pairs, Recipe, Row
+
+KEEPS = (1.0, 0.9, 0.75, 0.5, 0.25)
+GOOD = 4  # or above, on the paper's scale
+FEWEST_RATED = 30
+
+
+@dataclass(frozen=True)
+class Cut:
+    keep: float
+    pairs: int
+    lowest_score: float
+    # The rest need a rating round. Shares are percentages; intervals are 95%.
+    good: float | None = None
+    good_low: float | None = None
+    good_high: float | None = None
+    good_pairs: int | None = None
+    cost_per_good_pair: dict[str, Decimal] | None = None  # by currency
+
+
+@dataclass(frozen=True)
+class Yield:
+    rows: list[Row]  # with nothing cut, best first
+    cuts: list[Cut]
+    rated: int  # pairs that the estimate rests on
+    spent: dict[str, Decimal]  # on collecting these sentences, with fees, by currency
+    notes: list[str]
+
+
+def of(collection: Collection, recipe: Recipe) -> Yield:
+    """The recipe's own `keep` is shown among the usual cut-offs."""
+    from annotations.lib.pairing import estimate
+
+    if recipe.pairing == "random":
+        raise Refused("Random pairs have no cut-offs. Choose --pairing words or labse.")
+    pairs = Pairs(collection, replace(recipe, keep=1))
+    rows = sorted((row for row in pairs if row.score is not None), key=lambda r: -(r.score or 0))
+    if not rows:
+        raise Refused(f"There are no {'-'.join(recipe.languages)} pairs of descriptions yet.")
+    scores = [row.score or 0 for row in rows]
+    keeps = sorted({*KEEPS, recipe.keep}, reverse=True)
+    kept = [scores[: choice.count(len(scores), keep)] for keep in keeps]
+    cuts = [Cut(keep, len(part), part[-1]) for keep, part in zip(keeps, kept, strict=True)]
+    rated, spent = list(_rated(pairs)), _spent(collection, recipe)
+    notes = [scoring.caution(recipe.pairing, recipe.languages)]
+    if len(rated) < FEWEST_RATED:
+        notes.append(
+            f"To estimate how many pairs are good, {FEWEST_RATED} or more must have been rated; "
+            f"{len(rated)} have. Publish a rating round (--task rate)."
+        )
+    else:
+        cuts = [
+            replace(
+                cut,
+                good=100 * share.value,
+                good_low=100 * share.low,
+                good_high=100 * share.high,
+                good_pairs=round(share.value * cut.pairs),
+                cost_per_good_pair={
+                    currency: round(amount / Decimal(share.value * cut.pairs), 4)
+                    for currency, amount in spent.items()
+                },
+            )
+            for cut, share in zip(cuts, estimate.good_shares(rated, kept, recipe.seed), strict=True)
+        ]
+    return Yield(rows, cuts, len(rated), spent, list(filter(None, notes)))
+
+
+def _rated(pairs: Pairs) -> Iterator[tuple[float, float]]:
+    """Each rated pair's score, and the share of its ratings that are good.
+
+    Pairs are recognised by their text, so ratings imported from elsewhere count too.
+    """
+    verdicts = defaultdict(list)
+    for rating in _ratings(pairs.collection):
+        verdicts[frozenset((rating.first, rating.second))].append((rating.score or 0) >= GOOD)
+    for sentences, partners, scores in pairs.scored.values():
+        for sentence, row in zip(sentences, scores.tolist(), strict=True):
+            for partner, score in zip(partners, row, strict=True):
+                if good := verdicts.pop(frozenset((sentence.text, partner.text)), None):
+                    yield score, fmean(good)
+
+
+def _ratings(collection: Collection) -> Iterator[Judgement]:
+    sources: list[judgements.Source] = [
+        *collection.campaigns.filter(kind="rate"),
+        *RatingSet.objects.filter(kind="rate"),
+    ]
+    for source in sources:
+        yield from (rating for rating in judgements.rows(source, texts=True) if rating.first)
+
+
+def _spent(collection: Collection, recipe: Recipe) -> dict[str, Decimal]:
+    """A campaign's pay is shared among its answers; those of this condition and split count."""
+    wanted = Q(pk__isnull=False)
+    if recipe.pivot != "both":
+        wanted &= Q(item__condition=recipe.pivot)
+    if recipe.split != "all":
+        wanted &= Q(item__scene__split=recipe.split)
+    spent: dict[str, Decimal] = defaultdict(Decimal)
+    for campaign in Campaign.objects.filter(
+        collection=collection, kind="describe", language__in=recipe.languages
+    ):
+        answers = Answer.objects.filter(assignment__campaign=campaign).aggregate(
+            all=Count("pk"), wanted=Count("pk", filter=wanted)
+        )
+        payments = Payment.objects.filter(assignment__campaign=campaign)
+        sums = payments.exclude(state=Payment.State.REFUSED).aggregate(Sum("amount"), Sum("fee"))
+        if answers["wanted"] and (total := sum(filter(None, sums.values()))):
+            spent[campaign.currency] += round(total * answers["wanted"] / answers["all"], 2)
+    return dict(spent)
