@@ -120,12 +120,13 @@ def human_scores(data: Path, scorers: dict[str, Scorer]) -> None:
     show("Spearman with people's scores of 1,000 machine translations", table, ["", "hi", "ta"])
 
 
-def speed(data: Path) -> None:
-    def lines(language: str) -> list[str]:
-        with gzip.open(data / "multi30k" / f"train.{language}.gz", "rt", encoding="utf-8") as file:
-            return file.read().splitlines()
+def multi30k(data: Path, language: str) -> list[str]:
+    with gzip.open(data / "multi30k" / f"train.{language}.gz", "rt", encoding="utf-8") as file:
+        return file.read().splitlines()
 
-    german, english = lines("de"), lines("en")
+
+def speed(data: Path) -> None:
+    german, english = multi30k(data, "de"), multi30k(data, "en")
     table: list[list[object]] = []
     for size in 2_500, 25_000:
         groups = [([german[n]], english[n : n + 3]) for n in range(size)]

@@ -42,6 +42,20 @@ class Yield:
     spent: dict[str, Decimal]  # on collecting these sentences, with fees, by currency
     notes: list[str]
 
+    def table(self) -> list[list[str]]:
+        """The cut-offs as text, under a row of headings."""
+        rows = [["Keep", "Pairs", "Lowest score", "Good (95% interval)", "Good pairs", "Cost of each"]]
+        for cut in self.cuts:
+            rows.append([f"{cut.keep:g}", f"{cut.pairs:,}", f"{cut.lowest_score:.3f}"])
+            if cut.good is not None:
+                costs = (cut.cost_per_good_pair or {}).items()
+                rows[-1] += [
+                    f"{cut.good:.0f}% ({cut.good_low:.0f} to {cut.good_high:.0f})",
+                    f"{cut.good_pairs:,}",
+                    " + ".join(f"{amount} {currency}" for currency, amount in costs) or "nothing",
+                ]
+        return [row[: len(rows[-1])] for row in rows]
+
 
 def of(collection: Collection, recipe: Recipe) -> Yield:
     """The recipe's own `keep` is shown among the usual cut-offs."""
@@ -65,6 +79,7 @@ def of(collection: Collection, recipe: Recipe) -> Yield:
             f"{len(rated)} have. Publish a rating round (--task rate)."
         )
     else:
+        notes.append(f"Good means rated {GOOD} or 5. The estimate rests on {len(rated)} rated pairs.")
         cuts = [
             replace(
                 cut,
