@@ -17,7 +17,17 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 from crowd.cli import forget_settings
 
-PARTS = ("pairing", "human", "speed", "recollection", "estimates", "dutch", "honest", "growth", "raters")
+PARTS = (
+    "pairing",
+    "human",
+    "speed",
+    "recollection",
+    "estimates",
+    "dutch",
+    "honest",
+    "growth",
+    "raters",
+)
 
 
 def main(home: Path) -> None:

@@ -34,7 +34,9 @@ class Page(NamedTuple):
 
 
 @transaction.atomic
-def replay(pages: Iterable[Page], tag: str, kind: str = "describe") -> tuple[list[set[str]], list[float]]:
+def replay(
+    pages: Iterable[Page], tag: str, kind: str = "describe"
+) -> tuple[list[set[str]], list[float]]:
     """Submit pages in turn, past the form's rules. Return each one's signals and screening time."""
     name, now = f"replay-{next(_names)}", timezone.now()
     collection = Collection.objects.create(name=name)
@@ -51,7 +53,9 @@ def replay(pages: Iterable[Page], tag: str, kind: str = "describe") -> tuple[lis
         return found
 
     for number, page in enumerate(pages):
-        worker, _ = Worker.objects.get_or_create(recruiter="link", remote_id=f"{name} {page.worker}")
+        worker, _ = Worker.objects.get_or_create(
+            recruiter="link", remote_id=f"{name} {page.worker}"
+        )
         task = Task.objects.create(campaign=campaign, number=number, places=1, open_places=1)
         item = Item.objects.create(task=task, position=0, pivot=pivot)
         assignment = Assignment.objects.create(
@@ -86,7 +90,11 @@ def dutch(data: Path) -> None:
             tasks[end, start, row["worker"]].append(row)
     order = sorted(tasks)
     pages = [
-        Page(worker, (end - start).total_seconds(), [row["sentence"] for row in tasks[end, start, worker]])
+        Page(
+            worker,
+            (end - start).total_seconds(),
+            [row["sentence"] for row in tasks[end, start, worker]],
+        )
         for end, start, worker in order
     ]
     totals: Counter[str] = Counter()
@@ -96,7 +104,10 @@ def dutch(data: Path) -> None:
     for tag in "nl", "qaa-Latn":
         for key, signals in zip(order, replay(pages, tag)[0], strict=True):
             for row in tasks[key]:
-                for label in [row["label"], *["the four kinds of cheating"] * (row["label"] in CHEATS)]:
+                for label in [
+                    row["label"],
+                    *["the four kinds of cheating"] * (row["label"] in CHEATS),
+                ]:
                     held[tag, label] += bool(signals)
                     if tag == "nl":
                         totals[label] += 1
@@ -104,7 +115,12 @@ def dutch(data: Path) -> None:
     show(
         "Dutch captions in the order they came: % of sentences held, by their authors' label",
         [
-            [label, total, *(f"{100 * held[tag, label] / total:.1f}" for tag in ("nl", "qaa-Latn")), _listed(reasons[label])]
+            [
+                label,
+                total,
+                *(f"{100 * held[tag, label] / total:.1f}" for tag in ("nl", "qaa-Latn")),
+                _listed(reasons[label]),
+            ]
             for label, total in sorted(totals.items())
         ],
         ["label", "sentences", "as Dutch", "as a language no model knows", "signals, as Dutch"],
@@ -135,15 +151,25 @@ def honest(data: Path) -> None:
         pages = [Page(str(n % 20), 300, page) for n, page in enumerate(batches(texts, 5))]
         raised, seconds = replay(pages, tag, kind)
         reasons = Counter(signal for signals in raised for signal in signals)
-        table.append([name, len(pages), sum(map(bool, raised)), _listed(reasons), f"{1000 * statistics.median(seconds):.1f}"])
+        table.append(
+            [
+                name,
+                len(pages),
+                sum(map(bool, raised)),
+                _listed(reasons),
+                f"{1000 * statistics.median(seconds):.1f}",
+            ]
+        )
     show("Honest work", table, ["set", "tasks", "held", "signals", "CPU ms to screen one"])
 
 
 def growth(data: Path) -> None:
-    pages = [Page(str(n % 20), 300, page) for n, page in enumerate(batches(multi30k(data, "de"), 5))]
+    pages = [
+        Page(str(n % 20), 300, page) for n, page in enumerate(batches(multi30k(data, "de"), 5))
+    ]
     raised, seconds = replay(pages, "de")
     show(
-        f"Screening {len(pages):,} tasks of German Multi30k captions ({sum(map(bool, raised))} held)",
+        f"Screening {len(pages):,} tasks of German Multi30k ({sum(map(bool, raised))} held)",
         [[f"{1000 * statistics.median(part):.1f}" for part in (seconds[200:400], seconds[-200:])]],
         ["CPU ms, tasks 201 to 400", "the last 200"],
     )

@@ -22,7 +22,9 @@ def learn_spelling() -> None:
         had = SpellingProfile.objects.filter(**key).values_list("sentences", flat=True).first() or 0
         if had >= SAMPLE:
             continue
-        sentences = Sentence.objects.usable().filter(pivot__collection=collection, language=language)
+        sentences = Sentence.objects.usable().filter(
+            pivot__collection=collection, language=language
+        )
         if (size := sentences[:SAMPLE].count()) <= had or size < min(had * GROWTH, SAMPLE):
             continue
         rows = sentences.order_by("-pk").values_list("answer__assignment__worker", "pk", "text")
@@ -41,10 +43,14 @@ def hold_lucky_passes() -> int:
     tasks = Assignment.objects.filter(campaign__in=campaigns, submitted_at__isnull=False)
     failures = tasks.filter(state=State.EXCLUDED).values_list("campaign", "worker")
     held = 0
-    for campaign, worker, _ in failures.annotate(n=Count("pk")).filter(n__gte=habits.FEWEST_FAILURES):
+    for campaign, worker, _ in failures.annotate(n=Count("pk")).filter(
+        n__gte=habits.FEWEST_FAILURES
+    ):
         theirs = tasks.filter(campaign=campaign, worker=worker)
         states = list(theirs.values_list("state", flat=True))
-        found = [flag._asdict() for flag in habits.failed_controls([s == State.EXCLUDED for s in states])]
+        found = [
+            flag._asdict() for flag in habits.failed_controls([s == State.EXCLUDED for s in states])
+        ]
         if found and State.COUNTED in states and "controls" not in conduct.pardoned(worker):
             # Work with flags of its own was counted by a reviewer.
             for assignment in theirs.filter(state=State.COUNTED, flags=[]):

@@ -32,7 +32,9 @@ def switch(campaign: Campaign, ignored: str) -> None:
         )
     campaign.options.pop("signals", None)
     if names:
-        campaign.options["signals"] = "all" not in names and [n for n in SWITCHABLE if n not in names]
+        campaign.options["signals"] = "all" not in names and [
+            n for n in SWITCHABLE if n not in names
+        ]
 
 
 def ignore(campaign: Campaign, ignored: str, *, actor: str) -> None:
@@ -72,7 +74,9 @@ def _raised(assignment: Assignment, answers: list[Answer]) -> Iterator[signals.F
         yield from repeats.own(work.texts, [text for task in earlier for text in task.texts])
         # Honest translators of one sentence often agree word for word.
         if not translated:
-            yield from repeats.examples(work.texts, _shown(campaign.language, campaign.instructions))
+            yield from repeats.examples(
+                work.texts, _shown(campaign.language, campaign.instructions)
+            )
             yield from _copies(assignment, work.texts)
     yield from habits.flags(work, earlier)
 

@@ -49,7 +49,11 @@ class Sheet(forms.Form):
                     slot, {name: self.cleaned_data[field.name] for name, field in fields.items()}
                 )
                 # work/paste.js adds this input.
-                | ({"pasted": True} if "text" in fields and self.data.get(f"pasted-{number}") else {}),
+                | (
+                    {"pasted": True}
+                    if "text" in fields and self.data.get(f"pasted-{number}")
+                    else {}
+                ),
             )
             for number, slot, fields in self.rows
         ]

@@ -18,6 +18,14 @@ def add_arguments(parser: ArgumentParser) -> None:
     group.add_argument(
         "--include-held", action="store_true", help="also work that is held for review"
     )
+    group.add_argument(
+        "--pairing",
+        choices=corpora.PAIRINGS,
+        help="a description at random, as in the paper, or the best-matching one by words learnt "
+        "from the collection or by a pretrained model",
+    )
+    group.add_argument("--keep", type=float, metavar="FRACTION", help="only the best-scoring pairs")
+    group.add_argument("--best-only", action="store_true", help="one pair a pivot, its best")
 
 
 def recipe(collection: Collection, flags: Mapping[str, Any], split: str) -> corpora.Recipe:
@@ -28,4 +36,7 @@ def recipe(collection: Collection, flags: Mapping[str, Any], split: str) -> corp
         split=flags["split"] or split,
         seed=collection.seed if flags["seed"] is None else flags["seed"],
         include_held=flags["include_held"],
+        pairing=flags["pairing"] or "random",
+        keep=1.0 if flags["keep"] is None else flags["keep"],
+        best_only=flags["best_only"],
     )

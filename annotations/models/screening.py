@@ -26,7 +26,9 @@ class SpellingProfile(models.Model):
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["collection", "language"], name="one_profile_a_language")
+            models.UniqueConstraint(
+                fields=["collection", "language"], name="one_profile_a_language"
+            )
         ]
 
     def __str__(self) -> str:
@@ -36,7 +38,9 @@ class SpellingProfile(models.Model):
 class LanguageResult(models.Model):
     """One attempt at a language test."""
 
-    worker = models.ForeignKey(Worker, models.CASCADE, related_name="language_results", db_index=False)
+    worker = models.ForeignKey(
+        Worker, models.CASCADE, related_name="language_results", db_index=False
+    )
     language = models.CharField(max_length=35)
     attempt = models.PositiveIntegerField()
     passed = models.BooleanField()

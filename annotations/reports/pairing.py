@@ -18,7 +18,7 @@ def draw(seed: int, group: Group, text: Text) -> int:
 
 
 def descriptions(group: Group, texts: list[Text]) -> list[Text]:
-    """Those in the pivot language that may be partners: an imported still uses its imported ones."""
+    """Those in the pivot language that may be partners. A still prefers its imported ones."""
     if group.condition == "image" and not group.frame:
         return [text for text in texts if text.imported] or texts
     return texts

@@ -31,7 +31,11 @@ class Group(NamedTuple):
 
 
 def groups(
-    collection: Collection, languages: tuple[str, str], *, include_held: bool = False, last_sentence: int | None = None
+    collection: Collection,
+    languages: tuple[str, str],
+    *,
+    include_held: bool = False,
+    last_sentence: int | None = None,
 ) -> Iterator[Group]:
     usable = Sentence.objects.usable(include_held=include_held)
     if last_sentence is not None:

@@ -34,9 +34,14 @@ def score(method: str, sides: Sequence[tuple[list[Text], list[Text]]]) -> list[S
     if method == "words":
         scores = words.score(groups)
     else:
-        scores = labse.score(groups, settings.CROWD_HOME / "cache" / "pairing", settings.PAIRING_MODEL)
+        scores = labse.score(
+            groups, settings.CROWD_HOME / "cache" / "pairing", settings.PAIRING_MODEL
+        )
     # Rounded before anything is chosen, so that a machine's last digits decide nothing.
-    return [Scored(*side, matrix.astype(float).round(4)) for side, matrix in zip(sides, scores, strict=True)]
+    return [
+        Scored(*side, matrix.astype(float).round(4))
+        for side, matrix in zip(sides, scores, strict=True)
+    ]
 
 
 def caution(method: str, languages: Sequence[str]) -> str:

@@ -44,7 +44,9 @@ class Yield:
 
     def table(self) -> list[list[str]]:
         """The cut-offs as text, under a row of headings."""
-        rows = [["Keep", "Pairs", "Lowest score", "Good (95% interval)", "Good pairs", "Cost of each"]]
+        rows = [
+            ["Keep", "Pairs", "Lowest score", "Good (95% interval)", "Good pairs", "Cost of each"]
+        ]
         for cut in self.cuts:
             rows.append([f"{cut.keep:g}", f"{cut.pairs:,}", f"{cut.lowest_score:.3f}"])
             if cut.good is not None:
@@ -79,7 +81,9 @@ def of(collection: Collection, recipe: Recipe) -> Yield:
             f"{len(rated)} have. Publish a rating round (--task rate)."
         )
     else:
-        notes.append(f"Good means rated {GOOD} or 5. The estimate rests on {len(rated)} rated pairs.")
+        notes.append(
+            f"Good means rated {GOOD} or 5. The estimate rests on {len(rated)} rated pairs."
+        )
         cuts = [
             replace(
                 cut,

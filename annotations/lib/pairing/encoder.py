@@ -44,9 +44,7 @@ class Encoder:
 
     def __enter__(self) -> Self:
         self.db = sqlite3.connect(self.path, timeout=120)
-        self.db.execute(
-            "CREATE TABLE IF NOT EXISTS embedding (digest PRIMARY KEY, words, vectors)"
-        )
+        self.db.execute("CREATE TABLE IF NOT EXISTS embedding (digest PRIMARY KEY, words, vectors)")
         return self
 
     def __exit__(self, *_: object) -> None:

@@ -15,7 +15,7 @@ from annotations.lib.progress import track
 from annotations.lib.segments import segments
 
 # Words are cut to a stem, so that inflections and misspellings pool their evidence. No length
-# suits every language, so a model is learnt for each (letters, marks kept) and their scores averaged.
+# suits every language, so scores are averaged over a model for each (letters, marks kept).
 STEMS = ((3, True), (4, True), (3, False))
 ROUNDS = 5
 SMOOTHING = 0.3

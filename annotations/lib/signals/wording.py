@@ -35,7 +35,7 @@ def flags(
         if share < limit * profile.usual:
             yield Flag(
                 "unfamiliar",
-                f"Others have used {share:.0%} of its letter sequences; {profile.usual:.0%} is usual.",
+                f"Others use {share:.0%} of its letter sequences; {profile.usual:.0%} is usual.",
             )
 
 
