@@ -85,7 +85,7 @@ class Fingerprints:
                 variants += [words[:n] + words[n + 1 :] for n in range(len(words))]
             sentences.append(set(map(digest, variants)))
         page = sorted(" ".join(words) + "." for words in ordered)
-        return cls(texts, sentences, [digest([use, *page]) for use in "12"] * (len(texts) > 2))
+        return cls(texts, sentences, [digest([use, *page]) for use in "12"])
 
     def all(self) -> set[int]:
         return set(self.page).union(*self.sentences)
@@ -109,6 +109,6 @@ class Fingerprints:
                 f"{len(copies)} of {len(self.texts)} sentences were submitted before, such as "
                 f"{quote(text)} in assignment {source}.",
             )
-        elif self.page and all(key in seen for key in self.page):
+        elif len(self.texts) > 2 and all(key in seen for key in self.page):
             first, second = (seen[key] for key in self.page)
             yield Flag("copied", f"Assignments {first} and {second} have these same sentences.")
