@@ -67,7 +67,7 @@ def prepare(
                 run.finish()
                 return run.report
             online = any(map(renditions.needs_download, todo))
-            outcomes = pool.unordered(make, todo, pool.CORES + DOWNLOADS * online)
+            outcomes = pool.unordered(make, todo, pool.THREADS + DOWNLOADS * online)
             before = run.report.prepared
             for outcome in track(outcomes, "Preparing media", len(todo)):
                 run.add(outcome)

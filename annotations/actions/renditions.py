@@ -19,7 +19,7 @@ from annotations.models import Pivot
 
 FIELDS = ["type", "file", "preview", "sha256", "width", "height"]
 # Downloads run on more threads than there are cores; decoding should not.
-DECODING = threading.Semaphore(pool.CORES)
+DECODING = threading.Semaphore(pool.THREADS)
 
 
 @dataclass(frozen=True)

@@ -2,10 +2,10 @@
 
 import io
 import tempfile
-import zlib
 from fractions import Fraction
 from pathlib import Path
 
+import av
 from PIL import Image
 
 from annotations.lib.media.read import Media
@@ -21,9 +21,13 @@ def shown_size(width: int, height: int) -> tuple[int, int]:
 
 
 def png(image: Image.Image) -> bytes:
-    out = io.BytesIO()
-    image.save(out, "PNG", compress_level=1, compress_type=zlib.Z_RLE)
-    return out.getvalue()
+    """Pillow always searches for row filters, which doubles the time and enlarges a GIF's frame."""
+    codec = av.CodecContext.create("png", "w")
+    codec.width, codec.height = image.size
+    codec.pix_fmt, codec.thread_count = "rgb24", 1
+    codec.options = {"compression_level": "1", "pred": "none"}
+    packets = codec.encode(av.VideoFrame.from_image(image)) + codec.encode(None)
+    return b"".join(map(bytes, packets))
 
 
 def jpeg(image: Image.Image) -> bytes:
@@ -36,8 +40,6 @@ def jpeg(image: Image.Image) -> bytes:
 
 def video(media: Media) -> bytes:
     """Silent H.264 with the original's timing, which starts playing before it has all arrived."""
-    import av
-
     size = shown_size(media.width, media.height)
     with tempfile.TemporaryDirectory() as folder:
         # Moving the index to the front needs a real file.

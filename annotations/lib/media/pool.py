@@ -10,9 +10,11 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+# The spare thread keeps a core busy while another waits for the GIL or the disk.
+THREADS = CORES + 1
 
 
-def unordered(work: Callable[[T], R], inputs: Iterable[T], threads: int = CORES) -> Iterator[R]:
+def unordered(work: Callable[[T], R], inputs: Iterable[T], threads: int = THREADS) -> Iterator[R]:
     """Results as they finish. Inputs are drawn only as needed, so stopping early is quick.
 
     Threads fill the cores because the codecs release the GIL, and unlike processes they can be
