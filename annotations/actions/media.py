@@ -30,6 +30,7 @@ MAX_BARREN_ROUNDS = 3
 class Report:
     prepared: int = 0
     swaps: list[seats.Swap] = field(default_factory=list)
+    stills: list[str] = field(default_factory=list)  # keys that were expected to move
 
     @property
     def notes(self) -> list[str]:
@@ -38,6 +39,11 @@ class Report:
             lines.append(f"And {len(self.swaps) - LISTED:,} more; see export_pivots --details.")
         if any(swap.pivot.problem.startswith(NOT_REACHED) for swap in self.swaps):
             lines.append("To give those not reached another try, run fetch_media --retry.")
+        if self.stills:
+            lines.append(
+                f"Expected to move but still, so counted as images: {len(self.stills):,}, such as "
+                f"{min(self.stills)}. If that is a host's placeholder, use exclude_pivot."
+            )
         return lines
 
 
@@ -66,11 +72,14 @@ def prepare(
             if not todo:
                 run.finish()
                 return run.report
+            moving = {pivot.pk for pivot in todo if pivot.type == Pivot.Type.GIF}
             online = any(map(renditions.needs_download, todo))
             outcomes = pool.unordered(make, todo, pool.THREADS + DOWNLOADS * online)
             before = run.report.prepared
             for outcome in track(outcomes, "Preparing media", len(todo)):
                 run.add(outcome)
+                if outcome.pivot.pk in moving and outcome.pivot.type == Pivot.Type.IMAGE:
+                    run.report.stills.append(outcome.pivot.key)
             run.end_round(barren=run.report.prepared == before)
     except BaseException as error:
         run.abandon()

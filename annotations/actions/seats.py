@@ -32,7 +32,7 @@ class Swap:
 
 def lock(collection: Collection) -> None:
     """Wait for any other change of roles. Publishing takes the same lock."""
-    row = Collection.objects.select_for_update().get(pk=collection.pk)
+    row = Collection.objects.select_for_update(no_key=True).get(pk=collection.pk)
     collection.has_selection, collection.seed = row.has_selection, row.seed
 
 
@@ -161,7 +161,8 @@ def _replace(collection: Collection, leaving: list[Pivot]) -> list[Swap]:
     seat([pivot for pivot in leaving if not pivot.published], "")
     heirs: dict[int, Pivot] = {}
     for splits in ([TRAIN], [DEV, TEST]):
-        if vacated := [pk for pk, (split, _) in roles.items() if split in splits]:
+        vacated = [pk for pk, (split, _) in roles.items() if split in splits]
+        if vacated and collection.has_selection:
             found = next_best(collection, len(vacated), held_out=TRAIN not in splits)
             for pk, heir in zip(vacated, found, strict=False):
                 seat([heir], *roles[pk])

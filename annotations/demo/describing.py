@@ -13,7 +13,7 @@ TASKS_EACH = 2
 
 def describe_all(link: str, language: str, samples: Path) -> tuple[int, int]:
     """Send workers until one finds nothing to do. Returns how many workers and tasks that was."""
-    sentences = {}
+    sentences: dict[str, str] = {}
     for path in samples.glob(f"{language}-*.tsv"):
         shown = Pivot.objects.filter(type=path.stem.partition("-")[2])
         with path.open(encoding="utf-8", newline="") as file:

@@ -2,6 +2,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from annotations.actions import media, seats, selection
+from annotations.lib.progress import track
 from annotations.management.base import ACTOR, CrowdCommand, add_collection, positive
 from annotations.models import Collection
 
@@ -24,7 +25,8 @@ class Command(CrowdCommand):
     def handle(self, limit: int | None, give_up: bool, **options: Any) -> None:
         collection = Collection.objects.named(options["collection"])
         if options["retry"]:
-            for pivot in collection.pivots.exclude(problem="").filter(excluded=False):
+            failed = collection.pivots.exclude(problem="").filter(excluded=False).ranked()
+            for pivot in track(failed, "Restoring pivots", len(failed)):
                 selection.restore(pivot, ACTOR)
         scenes = seats.in_use(collection)
         report = media.prepare(collection, scenes, limit=limit, actor=ACTOR, give_up=give_up)

@@ -40,7 +40,8 @@ def prepare(collection, split="train", **options):
 
 def test_gifs_and_stills_become_ready_once(tmp_path):
     collection = on_disk(tmp_path, {"cat.gif": gif(), "still.gif": saved(frames(1), "PNG")})
-    assert prepare(collection, frame="middle").prepared == 2
+    (note,) = prepare(collection, frame="middle").notes
+    assert "counted as images: 1, such as still.gif" in note
     moving, still = collection.scenes()
     frame = Pivot.objects.get(frame="middle")
     assert (moving.type, still.type, frame.type) == ("gif", "image", "image")
