@@ -20,7 +20,7 @@ def browser():
 
 @pytest.fixture
 def phone(browser):
-    """Opens a page on a fresh 360 px phone. A script error or a breach of the CSP fails the test."""
+    """Opens a page on a fresh 360 px phone. A script error or CSP breach fails the test."""
     contexts, faults = [], []
 
     def on_console(message):

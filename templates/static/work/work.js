@@ -25,11 +25,12 @@
     if (!form) return;
     const note = one("[data-returning]");
     form.action = `${home}c/${form.dataset.openLink}/`;
-    note.hidden = false;
+    const link = Object.assign(one("[data-home]"), { href: home });
+    note.hidden = link.hidden = false;
     one("button", note).onclick = () => {
       forget("worker");
       form.removeAttribute("action");
-      note.hidden = true;
+      note.hidden = link.hidden = true;
       one(".button", form).focus();
     };
   }

@@ -98,8 +98,9 @@ export async function start(form, panel) {
     });
     box.addEventListener("click", () => suggest(box));
     box.addEventListener("keyup", () => suggest(box));
-    box.addEventListener("blur", (event) => {
-      if (!strip.contains(event.relatedTarget) && document.hasFocus()) convert(box, box.selectionStart);
+    box.parentNode.addEventListener("focusout", ({ relatedTarget }) => {
+      const staying = relatedTarget === box || strip.contains(relatedTarget) || !document.hasFocus();
+      if (!staying) convert(box, box.selectionStart);
     });
   }
 
