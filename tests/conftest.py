@@ -1,4 +1,5 @@
 import io
+import shutil
 
 import pytest
 from django.core.management import call_command
@@ -35,3 +36,10 @@ def django_db_modify_db_settings(request):
 def collection(db, tmp_path):
     """Ten GIFs with three English descriptions each."""
     return builders.collection(tmp_path / "gifs")
+
+
+@pytest.fixture
+def own_translations(settings):
+    """The folder of the user's own translations, removed afterwards."""
+    yield settings.CROWD_HOME / "locale"
+    shutil.rmtree(settings.CROWD_HOME / "locale", ignore_errors=True)

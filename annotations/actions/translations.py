@@ -33,7 +33,7 @@ def save(language: str, texts: Mapping[str, str], *, actor: str) -> int:
 
     tag = resolve(language).tag
     english = {phrase.key: phrase.english for phrase in wording.phrases(tag)}
-    texts = {key: clean(text, tag) for key, text in texts.items() if key in english}
+    texts = {key: _clean(text, tag) for key, text in texts.items() if key in english}
     if wrong := faults(tag, texts):
         lines = [f"“{english[key][:60]}”: {fault}" for key, fault in wrong.items()]
         raise Refused("\n".join(["Nothing was saved.", *lines]))
@@ -72,6 +72,11 @@ def import_file(language: str, path: Path, *, actor: str, options: Options | Non
             f"`translate_pages --lang {tag} --output {tag}.csv` writes."
         )
     return save(tag, {key: text for key, text in texts.items() if text}, actor=actor)
+
+
+def _clean(text: str, tag: str) -> str:
+    """Unlike a sentence, a page's text keeps its no-break spaces, as in French "Merci !"."""
+    return "\u00a0".join(clean(part, tag) for part in text.strip().split("\u00a0"))
 
 
 def _read_po(path: Path, tag: str) -> dict[str, str]:

@@ -52,7 +52,7 @@ def read_catalog(data: bytes, name: str) -> "Catalog":
 def empty(tag: str) -> "Catalog":
     from babel.messages.catalog import Catalog
 
-    return Catalog(locale=tag.partition("-")[0], fuzzy=False, project="PivotCrowd")
+    return Catalog(locale=tag.partition("-")[0], fuzzy=False, project="PivotCrowd", version="")
 
 
 def po_bytes(catalog: "Catalog", comment: str = "PivotCrowd's worker pages.") -> bytes:

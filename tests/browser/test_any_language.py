@@ -23,10 +23,10 @@ THAI = {
     "direction": "ltr",
     "texts": {
         "Submit": "ส่ง",
-        "Too short. Write a full sentence of at least %(limit)s letters.": "อย่างน้อย %(limit)s ตัวอักษร",
+        "Too short. Write a full sentence of at least %(limit)s letters.": "ขั้นต่ำ %(limit)s ตัว",
     },
     "sentences": ["เด็กชายกำลังวิ่งในสวน", "แมวนอนหลับอยู่บนโต๊ะ"],
-    "wrong": ("แมว", "อย่างน้อย 5 ตัวอักษร"),
+    "wrong": ("แมว", "ขั้นต่ำ 5 ตัว"),
 }
 
 
@@ -42,7 +42,9 @@ def test_a_campaign_needs_no_code(phone, site, collection, crowd, tmp_path, own_
     crowd("translate_pages", "--lang", case["name"], "--output", sheet)
     header, *rows = csv.reader(sheet.read_text("utf-8-sig").splitlines())
     with sheet.open("w", encoding="utf-8", newline="") as file:
-        filled = [[key, english, case["texts"].get(english), note] for key, english, _, note in rows]
+        filled = [
+            [key, english, case["texts"].get(english), note] for key, english, _, note in rows
+        ]
         csv.writer(file).writerows([header, *filled])
     crowd("translate_pages", "--lang", case["name"], "--import", sheet)
 

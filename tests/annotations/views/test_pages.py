@@ -37,7 +37,11 @@ def test_each_notice_has_its_own_heading():
 
 
 def test_pages_for_an_unknown_reader_speak_every_shipped_language(client, db):
-    for html in (client.get("/nowhere").text, client.get("/c/gone/").text, render_to_string("500.html")):
+    for html in (
+        client.get("/nowhere").text,
+        client.get("/c/gone/").text,
+        render_to_string("500.html"),
+    ):
         assert re.search('lang="ta">[\u0b80-\u0bff]', html)
 
 
@@ -78,7 +82,11 @@ def test_the_receipt_never_promises_refused_pay(client, collection):
 
 @pytest.mark.parametrize(
     ("language", "amount", "currency", "shown"),
-    [("de", "1.2000", "EUR", "1,20\xa0€"), ("kfa", "10", "INR", "₹10.00"), ("en", "0.005", "USD", "$0.005")],
+    [
+        ("de", "1.2000", "EUR", "1,20\xa0€"),
+        ("kfa", "10", "INR", "₹10.00"),
+        ("en", "0.005", "USD", "$0.005"),
+    ],
 )
 def test_money_is_local_and_never_rounded(language, amount, currency, shown):
     with speaking(language):
