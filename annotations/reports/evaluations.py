@@ -1,6 +1,7 @@
 """MT evaluations: the pairs that go into one, and the results that it leaves."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from django.conf import settings
 from annotations.lib.errors import Refused
 from annotations.lib.statistics.report import Report
 from annotations.models import Collection, Corpus
+from annotations.reports import frozen
 from annotations.reports.corpora import Pairs, Recipe
 from annotations.training import folders
 from annotations.training.cells import Pair
@@ -41,32 +43,38 @@ def report(name: str) -> Report:
 
 def collected(collection: Collection, languages: tuple[str, str]) -> Iterator[Pair]:
     """What export_corpus gives by default, in every split, and the imported baselines."""
-    for row in Pairs(collection, Recipe(languages, split="all", seed=collection.seed)):
-        yield Pair(row.first, row.second, row.condition, row.split, row.pivot)
+    yield from _pairs(
+        Pairs(collection, Recipe(languages, split="all", seed=collection.seed)), languages
+    )
     for corpus in collection.corpora.order_by("name"):
-        if not corpus.recipe and {corpus.first_language, corpus.second_language} == {*languages}:
-            yield from _stored(corpus, languages)
+        if not corpus.recipe and _holds(corpus, languages):
+            yield from _pairs(frozen.Frozen(corpus), languages)
 
 
-def frozen(corpus_names: Sequence[str], languages: tuple[str, str]) -> Iterator[Pair]:
+def stored(corpus_names: Sequence[str], languages: tuple[str, str]) -> Iterator[Pair]:
     """Where two corpora train the same condition, each one's name tells them apart."""
     corpora = {}
-    for name in corpus_names:
-        corpus = Corpus.objects.filter(name=name).first()
-        if corpus is None or {corpus.first_language, corpus.second_language} != {*languages}:
-            raise Refused(f"There is no {'-'.join(languages)} corpus named {name}. Check --corpus.")
-        corpora[name] = list(_stored(corpus, languages))
-    trained = [
-        c for ps in corpora.values() for c in {p.condition for p in ps if p.split == "train"}
-    ]
+    for corpus in map(frozen.named, corpus_names):
+        if not _holds(corpus, languages):
+            raise Refused(f"The corpus {corpus} is not in {'-'.join(languages)}. Check --pair.")
+        corpora[corpus.name] = list(_pairs(frozen.Frozen(corpus), languages))
+    trained = Counter(
+        condition
+        for pairs in corpora.values()
+        for condition in {pair.condition for pair in pairs if pair.split == "train"}
+    )
     for name, pairs in corpora.items():
         for pair in pairs:
-            shared = pair.split == "train" and trained.count(pair.condition) > 1
+            shared = pair.split == "train" and trained[pair.condition] > 1
             yield pair._replace(condition=f"{name} {pair.condition}") if shared else pair
 
 
-def _stored(corpus: Corpus, languages: tuple[str, str]) -> Iterator[Pair]:
-    sides = ["first__text", "second__text"][:: 1 if corpus.first_language == languages[0] else -1]
-    rows = corpus.pairs.values_list(*sides, "condition", "split", "first__pivot__key")
-    for first, second, condition, split, pivot in rows.iterator():
-        yield Pair(first, second, condition or corpus.name, split, pivot or "")
+def _holds(corpus: Corpus, languages: tuple[str, str]) -> bool:
+    return {corpus.first_language, corpus.second_language} == set(languages)
+
+
+def _pairs(rows: Pairs, languages: tuple[str, str]) -> Iterator[Pair]:
+    same_order = rows.recipe.languages == languages
+    for row in rows:
+        first, second = (row.first, row.second) if same_order else (row.second, row.first)
+        yield Pair(first, second, row.condition, row.split, row.pivot)

@@ -90,7 +90,7 @@ class Command(CrowdCommand):
                 if not files:
                     raise Refused(f"Give a name and then files, as in --{split} mine {name}.")
                 pairs += cells.read([Path(file) for file in files], languages, how, name, split)
-        pairs += evaluations.frozen(options["corpus"] or (), languages)
+        pairs += evaluations.stored(options["corpus"] or (), languages)
         if options["collection"] or not (options["files"] or options["train"] or options["corpus"]):
             pairs += evaluations.collected(
                 Collection.objects.named(options["collection"]), languages

@@ -82,9 +82,16 @@ def test_a_collection_its_baselines_and_its_export_give_the_same_cells(crowd, co
     )
     baseline.pairs.create(first=first, second=second, condition="m20", split="train")
     assert "fr-en, 1 m20 pairs" in planned()
-    assert list(evaluations.frozen(["m20"], ("fr", "en"))) == [Pair("oui", "yes", "m20", "train")]
-    with pytest.raises(CommandError, match="no fr-en corpus named other"):
+    assert list(evaluations.stored(["m20"], ("fr", "en"))) == [Pair("oui", "yes", "m20", "train")]
+    with pytest.raises(CommandError, match="no corpus named other"):
         planned("--corpus", "other")
+
+
+def test_frozen_corpora_are_told_apart_by_name(crowd, collection):
+    for name in ("old", "new"):
+        crowd("export_corpus", "--pair", "fr-en", "--split", "all", "--freeze", name)
+    words = ["--pair", "en-fr", "--corpus", "old", "--corpus", "new", "--one-way", "--dry-run"]
+    assert crowd("evaluate_mt", *words)[0] == "en-fr, 4 new gif pairs\nen-fr, 4 old gif pairs\n"
 
 
 @pytest.mark.parametrize(
