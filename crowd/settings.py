@@ -52,12 +52,17 @@ if _public.scheme == "https":
     SECURE_SSL_REDIRECT = bool(PROXIES)
 
 # Recruiting
-RECRUITERS = {"link": "annotations.recruiters.link.Link"}
+RECRUITERS = {
+    "link": "annotations.recruiters.link.Link",
+    "prolific": "annotations.recruiters.prolific.recruiter.Prolific",
+    "mturk": "mturk.recruiter.MTurk",
+}
 DEFAULT_RECRUITER = env.str("CROWD_RECRUITER", "") or "link"
 NEW_WORKERS_PER_HOUR = number("CROWD_NEW_WORKERS_PER_HOUR", 500)
 MTURK_ENDPOINT_URL = env.str("MTURK_ENDPOINT_URL", "")
 PROLIFIC_API_URL = env.str("PROLIFIC_API_URL", "") or "https://api.prolific.com/api/v1"
 PROLIFIC_TOKEN = env.str("PROLIFIC_TOKEN", "")
+PROLIFIC_PROJECT = env.str("PROLIFIC_PROJECT", "")
 
 PAIRING_MODEL = env.str("CROWD_PAIRING_MODEL", "") or "sentence-transformers/LaBSE"
 

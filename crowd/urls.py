@@ -1,6 +1,6 @@
 from django.urls import path
 
-from annotations.views import language_test, media, work
+from annotations.views import language_test, market, media, work
 
 urlpatterns = [
     path("c/<slug:code>/", work.open_link, name="open-link"),
@@ -9,5 +9,8 @@ urlpatterns = [
     path("w/<str:token>/c/<slug:code>/test/", language_test.sit, name="language-test"),
     path("w/<str:token>/<int:pk>/", work.task, name="task"),
     path("w/<str:token>/<int:pk>/next/", work.next_task, name="next-task"),
+    path("m/<slug:token>/", market.entry, name="market-entry"),
+    path("w/<slug:receipt>/visit/", market.visit, name="market-visit"),
+    path("w/<str:token>/turn/", market.turn, name="market-turn"),
     path("media/<path:name>", media.serve, name="media"),
 ]

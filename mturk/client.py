@@ -71,4 +71,6 @@ class Client:
             return Unavailable(f"AWS refused the call ({kind}). Check the AWS_* keys. {CLOSURE}")
         code = reply.get("TurkErrorCode", kind).removeprefix("AWS.MechanicalTurk.")
         message = reply["Error"].get("Message", "")
-        return RecruiterError(f"MTurk refused {operation}: {message} ({code})", code)
+        # With no money, every call that follows would be refused too.
+        error = Unavailable if code == "InsufficientFunds" else RecruiterError
+        return error(f"MTurk refused {operation}: {message} ({code})", code)

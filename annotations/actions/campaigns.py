@@ -8,10 +8,12 @@ from django.db import transaction
 from django.db.models import Max
 
 from annotations.actions import media, planning, terms
+from annotations.actions.market import rehearsals
 from annotations.kinds import KINDS
 from annotations.lib.errors import Refused
 from annotations.lib.writing.rows import batches
 from annotations.models import Campaign, Collection, Event, Item, Pivot, Task
+from annotations.recruiters import recruiter
 
 
 def publish(
@@ -22,14 +24,15 @@ def publish(
     Return what was published, and a note on each pivot that had to be replaced.
     """
     draft, asked = terms.draft(collection, data)
+    recruiter(draft.recruiter).check(draft, agreed)
     notes: list[str] = []
     if wanted := KINDS[draft.kind].media(draft):
-        for frame in wanted.frames or [None]:
+        for frame in [*wanted.frames] or [""]:
             notes += media.prepare(
                 collection,
                 wanted.scenes,
                 show=wanted.originals,
-                frame=frame,
+                frame=frame or None,
                 limit=asked["limit"],
                 actor=actor,
             ).notes
@@ -51,7 +54,11 @@ def _add_tasks(plan: planning.Plan, actor: str) -> None:
     campaign = plan.campaign
     campaign.budget = plan.budget
     campaign.redundancy = max(campaign.redundancy, plan.redundancy)
-    campaign.save(update_fields=["budget", "redundancy"] if campaign.pk else None)
+    drafts = rehearsals.retire(campaign, actor)
+    is_new = campaign.pk is None
+    campaign.save(update_fields=None if is_new else ["budget", "redundancy"])
+    if is_new:
+        rehearsals.adopt(campaign, drafts)
     last = campaign.tasks.aggregate(last=Max("number"))["last"] or 0
     for batch in batches(enumerate(plan.tasks, last + 1), 2000):
         tasks = Task.objects.bulk_create(

@@ -11,6 +11,7 @@ from annotations.actions.moves import State, changing, free_place, move, take_pl
 from annotations.kinds import KINDS
 from annotations.lib.errors import Refused
 from annotations.models import Assignment, Campaign, Task, Worker
+from annotations.recruiters import recruiter
 
 
 class TurnedAway(Refused):
@@ -44,7 +45,8 @@ def _take(campaign: Campaign, worker: Worker, remote_id: str) -> Assignment:
         if held.deadline > timezone.now():
             return held
         expire(held)
-    if campaign.state != Campaign.State.OPEN:
+    # On a marketplace, a worker started when they accepted there.
+    if campaign.state != Campaign.State.OPEN and not remote_id:
         raise TurnedAway(campaign.state)
     with transaction.atomic():
         # Also locks the worker, so that a double tap cannot take two leases.
@@ -91,9 +93,10 @@ def _resume(campaign: Campaign, worker: Worker, remote_id: str) -> Assignment:
 
 
 def _lease(assignment: Assignment) -> None:
-    if not (take_place(assignment) and ledger.reserve(assignment)):
-        raise TurnedAway("no_work")
     campaign = assignment.campaign
+    posted = recruiter(campaign.recruiter).marketplace  # so its posting holds the money
+    if not (take_place(assignment) and (posted or ledger.reserve(assignment))):
+        raise TurnedAway("no_work")
     assignment.deadline = timezone.now() + timedelta(minutes=campaign.lease_minutes)
     assignment.grace_until = assignment.deadline + timedelta(minutes=campaign.grace_minutes)
 

@@ -58,3 +58,12 @@ def _decide(assignment: Assignment, payment: Payment | None, state: Pay, reason:
     payment.state, payment.reason = state, reason
     payment.decided_at, payment.settled_at = timezone.now(), None
     payment.save()
+
+
+def paid(assignment: Assignment) -> None:
+    """A marketplace has paid the reward, whatever was decided here."""
+    payment = reward(assignment)
+    if payment is None or payment.state == Pay.REFUSED:
+        _decide(assignment, payment, Pay.OWED, "")
+    unsettled = assignment.payments.filter(kind=Payment.Kind.REWARD).exclude(state=Pay.CONFIRMED)
+    unsettled.update(state=Pay.CONFIRMED, settled_at=timezone.now())

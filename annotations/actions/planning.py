@@ -14,6 +14,7 @@ from annotations.kinds.base import Unit
 from annotations.lib.errors import Refused
 from annotations.models import Campaign, Collection
 from annotations.models.ratings import RatingSet
+from annotations.reports import market
 from annotations.reports.coverage import covered
 
 # Spare places in the default budget, for work that is abandoned, late or published again.
@@ -101,6 +102,7 @@ def _named(draft: Campaign, chosen: str) -> Campaign:
     # `report NAME` takes the name of a campaign or of an imported set of ratings.
     taken = set(Campaign.objects.values_list("name", flat=True))
     taken.update(RatingSet.objects.values_list("name", flat=True))
+    taken -= {rehearsal.name for rehearsal in market.replaced_by(draft)}
     if chosen in taken:
         raise Refused(f"Campaign {chosen} is closed or has other terms. Choose another --name.")
     stem, numbers = draft.name[:90], count(2)
@@ -116,7 +118,7 @@ def _budget(plan: Plan, asked: Decimal | None) -> Decimal:
     places = plan.places
     if campaign.pk:
         places += sum(campaign.tasks.values_list("open_places", flat=True))
-    needed = campaign.committed + places * campaign.place_cost
+    needed = campaign.committed - market.on_offer(campaign) + places * campaign.place_cost
     if asked is None:
         margin = max(ceil(places * MARGIN), LEAST_MARGIN) * campaign.place_cost
         return max(campaign.budget, needed + margin)

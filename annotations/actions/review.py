@@ -91,7 +91,7 @@ def pay_held() -> int:
         ).exclude(payments__kind="reward")
         for assignment in waiting:
             with changing(assignment):
-                if assignment.state == State.HELD:
+                if assignment.state == State.HELD and ledger.reserve(assignment):
                     ledger.owe(assignment)
                     log(assignment, "payment.owed", SYSTEM, "Not reviewed in time.")
                     paid += 1

@@ -1,9 +1,20 @@
 """One repeatable round of housekeeping. sync_hits, Celery beat and `serve` all call it."""
 
+import logging
 from collections import Counter
 
+from django.db import transaction
+
 from annotations.actions import leases, rescreening, review
-from annotations.models import Assignment
+from annotations.actions.market import arrivals, places, postings, rehearsals, transfers, verdicts
+from annotations.actions.market.calls import Round, alone
+from annotations.lib.errors import Refused
+from annotations.models import Assignment, Campaign
+from annotations.models.postings import Refusal
+from annotations.recruiters import recruiter
+from annotations.reports.market import is_at_rest
+
+MOST_ROUNDS = 100
 
 
 def sync() -> Counter[str]:
@@ -13,4 +24,60 @@ def sync() -> Counter[str]:
     done["held assignments paid"] = review.pay_held()
     done["lucky passes held"] = rescreening.hold_lucky_passes()
     rescreening.learn_spelling()
+    for campaign in Campaign.objects.order_by("pk"):
+        done += exchange(campaign)
     return +done
+
+
+def exchange(campaign: Campaign) -> Counter[str]:
+    """Bring a campaign and its marketplace, if it has one, into step. Refusals are stored."""
+    if not recruiter(campaign.recruiter).marketplace:
+        return Counter()
+    with alone(campaign):
+        campaign.refresh_from_db()
+        round_ = Round(campaign)
+        try:
+            _exchange(round_)
+        except Refused as error:
+            if campaign.state == Campaign.State.CLOSED and not campaign.live:
+                rehearsals.abandon(campaign)
+            else:
+                round_.refused[str(error)] += 1
+        except (KeyError, TypeError, ValueError):
+            # One odd reply must not hold up the other campaigns' pay.
+            logging.getLogger(__name__).exception("Syncing %s failed.", campaign)
+            round_.refused[f"A reply from {round_.via.title} was not understood. See the log."] += 1
+        if round_.refused or campaign.refusals.exists():
+            with transaction.atomic():
+                campaign.refusals.all().delete()
+                Refusal.objects.bulk_create(
+                    Refusal(campaign=campaign, message=message, calls=calls)
+                    for message, calls in round_.refused.items()
+                )
+    return +round_.done
+
+
+def deliver(campaign: Campaign) -> None:
+    """Send a decision on now, through passing failures, or refuse with what is in the way."""
+    for _ in range(MOST_ROUNDS):
+        if not (exchange(campaign) and campaign.refusals.exists()):
+            break
+    if refusals := [*map(str, campaign.refusals.all())]:
+        advice = "The rest is kept: sync_hits, `serve` or the same command again will send it."
+        raise Refused("\n".join([*refusals[:10], advice]))
+
+
+def _exchange(round_: Round) -> None:
+    campaign, via = round_.campaign, round_.via
+    busy = not is_at_rest(campaign)
+    if busy:
+        postings.poll(round_)  # If this fails, nothing may be sent: it could be a repeat.
+    arrivals.forget_old(campaign)
+    verdicts.send(round_)
+    transfers.send(round_)
+    verdicts.send_blocks(round_)
+    if round_.done["submissions rejected"] and not via.posts_each_task:
+        postings.poll(round_)  # A rejection can reopen a full study.
+    if busy:
+        places.plan(campaign, via)
+        postings.send(round_)

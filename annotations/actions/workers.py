@@ -15,6 +15,7 @@ from annotations.lib.errors import Refused
 from annotations.lib.text import clean
 from annotations.models import Answer, Assignment, Campaign, Corpus, Event, Pair, Sentence, Worker
 from annotations.models.fields import new_code
+from annotations.models.postings import Arrival
 from annotations.models.screening import Fingerprint
 
 LONGEST_NAME = 100
@@ -111,6 +112,7 @@ def erase(worker: Worker, *, actor: str) -> None:
         Answer.objects.filter(assignment__in=assignments).update(value={})
         Fingerprint.objects.filter(assignment__in=assignments).delete()
         assignments.update(flags=[], remote_id="")
+        Arrival.objects.filter(worker_id=person.remote_id).delete()
         for link in links.filter(erased_at=None):
             link.remote_id, link.erased_at = f"erased:{new_code()}", timezone.now()
             link.name = link.payee = link.payee_key = link.address = ""

@@ -40,6 +40,16 @@ class CrowdCommand(BaseCommand):
         """Tell the person something. Standard output is kept for data."""
         self.stderr.write(message, style_func=str)
 
+    def ask(self, question: str) -> None:
+        self.stderr.write(f"{question} [y/N] ", style_func=str, ending="")
+        self.stderr.flush()
+        try:
+            answer = input()
+        except EOFError:
+            raise Refused("Nobody is there to ask. Add --yes to commit the money.") from None
+        if answer.strip().lower() not in ("y", "yes"):
+            raise Refused("Nothing was published or paid.")
+
 
 def add_collection(parser: ArgumentParser) -> None:
     """Read it with Collection.objects.named(options["collection"])."""

@@ -1,0 +1,124 @@
+"""What is on a marketplace, as far as we have asked for it and seen it."""
+
+import secrets
+from decimal import Decimal
+
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from annotations.models.campaigns import Campaign, Task
+from annotations.models.fields import MoneyField, new_code
+from annotations.models.work import Assignment
+
+
+def new_secret() -> str:
+    return secrets.token_hex(16)
+
+
+class Posting(models.Model):
+    """Places offered on a marketplace: for one task, or with no task for the whole campaign."""
+
+    class State(models.TextChoices):
+        UNSENT = "unsent"
+        DRAFT = "draft"
+        OPEN = "open"
+        PAUSED = "paused"
+        STOPPED = "stopped"
+        GONE = "gone"  # the marketplace no longer knows it
+
+    campaign = models.ForeignKey(Campaign, models.PROTECT, related_name="postings")
+    task = models.ForeignKey(Task, models.PROTECT, null=True, related_name="postings")
+    # In its address, and the marketplace's means of telling a repeated request from a new one.
+    token = models.CharField(max_length=32, unique=True, default=new_secret)
+    completion_code = models.CharField(max_length=16, default=new_code)
+
+    # What we want. It is stored before the marketplace is asked.
+    places = models.PositiveIntegerField(default=0)
+    withdrawn = models.BooleanField(default=False)
+    reserved = MoneyField(default=Decimal(0))  # its share of Campaign.committed
+
+    # What the marketplace last said.
+    remote_id = models.CharField(max_length=200, blank=True)
+    state = models.CharField(max_length=7, choices=State, default=State.UNSENT)
+    remote_places = models.PositiveIntegerField(default=0)
+    working = models.PositiveIntegerField(default=0)
+    version = models.CharField(max_length=40, blank=True)  # changes when its submissions do
+    finished = models.BooleanField(default=False)  # nothing more can come of it
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(condition=Q(reserved__gte=0), name="reserve_not_negative")
+        ]
+
+    def __str__(self) -> str:
+        return f"Posting {self.pk}"
+
+
+class Submission(models.Model):
+    """The marketplace's record of one worker's turn. It has an assignment once ours agrees."""
+
+    class Status(models.TextChoices):
+        WORKING = "working"
+        SUBMITTED = "submitted"
+        APPROVED = "approved"
+        REJECTED = "rejected"
+        RETURNED = "returned"
+        TIMED_OUT = "timed out"
+
+    posting = models.ForeignKey(Posting, models.PROTECT, related_name="submissions", db_index=False)
+    remote_id = models.CharField(max_length=200)
+    status = models.CharField(max_length=9, choices=Status)
+    fills_place = models.BooleanField(default=False)  # for good, in its posting
+    assignment = models.OneToOneField(
+        Assignment, models.PROTECT, null=True, related_name="submission"
+    )
+    # The status that we set out to give it, and why.
+    verdict = models.CharField(max_length=9, choices=Status, blank=True)
+    reason = models.TextField(blank=True)
+    overruled = models.BooleanField(default=False)  # it was decided there, and not as we had it
+    worker_blocked = models.BooleanField(default=False)  # as the marketplace has been told
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["posting", "remote_id"], name="one_submission_an_id")
+        ]
+
+    def __str__(self) -> str:
+        return self.remote_id
+
+
+class Arrival(models.Model):
+    """A visit whose ids cannot be checked until it is submitted to the marketplace.
+
+    Anyone can make one, so it holds no place and no money, and is nobody's turn at the task.
+    """
+
+    posting = models.ForeignKey(Posting, models.PROTECT, related_name="arrivals")
+    # Known only to the visitor's browser, which hands it in to the marketplace as its answer.
+    receipt = models.CharField(max_length=32, unique=True)
+    worker_id = models.CharField(max_length=200, db_index=True)
+    remote_id = models.CharField(max_length=200)
+    submit_to = models.CharField(max_length=300)
+    address = models.CharField(max_length=16)
+    layout = models.JSONField(default=dict)
+    answers = models.JSONField(default=list)
+    started_at = models.DateTimeField(default=timezone.now)
+    submitted_at = models.DateTimeField(null=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["address", "started_at"], name="visits")]
+
+    def __str__(self) -> str:
+        return f"Arrival {self.pk}"
+
+
+class Refusal(models.Model):
+    """Why calls failed in a campaign's last sync. The next one tries them all again."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="refusals")
+    message = models.TextField()
+    calls = models.PositiveIntegerField()
+
+    def __str__(self) -> str:
+        return self.message if self.calls == 1 else f"{self.message} ({self.calls:,} calls)"

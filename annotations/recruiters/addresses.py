@@ -1,10 +1,27 @@
+import re
+from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 from annotations.lib.errors import Refused
 
 
 def is_loopback(url: str) -> bool:
-    return urlsplit(url).hostname in ("127.0.0.1", "localhost", "::1")
+    host = urlsplit(url).hostname or ""
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+def origin(url: str) -> str:
+    parts = urlsplit(url)
+    return f"{parts.scheme}://{parts.netloc}"
+
+
+def require_address(url: str, setting: str) -> None:
+    """It appears in pages, headers and messages, so it may hold no password or oddity."""
+    if not re.fullmatch(r"https?://([\w.-]+|\[::1\])(:\d{1,5})?(/[\w./-]*)?", url, re.ASCII):
+        raise Refused(f"{setting} must be an address such as http://127.0.0.1:8100.")
 
 
 def require_reachable(public_url: str, service_url: str) -> None:

@@ -1,6 +1,7 @@
 """What a recruiter provides. It supplies people and moves money, and never writes a row."""
 
 from abc import ABC, abstractmethod
+from decimal import Decimal
 from typing import Any
 
 from django import forms
@@ -25,3 +26,9 @@ class Recruiter(ABC):
     @abstractmethod
     def url(self, campaign: Campaign) -> str:
         """Where workers find the campaign."""
+
+    def check(self, campaign: Campaign, cost: Decimal) -> None:  # noqa: B027
+        """Just before publishing: refuse what the service could not deliver or be paid for."""
+
+    def bonus_fee(self, campaign: Campaign, amount: Decimal) -> Decimal:
+        return Decimal(0)

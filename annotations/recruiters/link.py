@@ -1,8 +1,6 @@
 """Recruiting by link: one open link for a campaign, or a signed link for each worker."""
 
-from ipaddress import ip_address
 from typing import Any
-from urllib.parse import urlsplit
 
 from django import forms
 from django.conf import settings
@@ -11,6 +9,7 @@ from django.urls import reverse
 
 from annotations.kinds import KINDS
 from annotations.models import Campaign, Worker
+from annotations.recruiters.addresses import is_loopback
 from annotations.recruiters.base import Recruiter
 
 
@@ -57,16 +56,9 @@ def personal_url(worker: Worker, campaign: Campaign | None = None) -> str:
     return settings.PUBLIC_URL + reverse("home", args=[token(worker)])
 
 
-def is_loopback(host: str) -> bool:
-    try:
-        return ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
-
-
 def sharing_advice() -> str:
     """What to say beside a link that nobody else can open; "" if they can."""
-    if not is_loopback(urlsplit(settings.PUBLIC_URL).hostname or ""):
+    if not is_loopback(settings.PUBLIC_URL):
         return ""
     return (
         "Links work only on this machine. To share them on your network, set "

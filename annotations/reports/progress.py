@@ -7,6 +7,7 @@ from statistics import median
 from django.db.models import Count, Sum
 
 from annotations.models import Assignment, Campaign, Payment
+from annotations.reports import market
 
 State, Pay = Assignment.State, Payment.State
 RECENT = 1000  # assignments that the median time is taken from
@@ -58,7 +59,9 @@ def median_seconds(campaign: Campaign) -> float | None:
 def problems(campaign: Campaign, open_places: int, held: int) -> list[str]:
     found = []
     out_of_money = campaign.committed + campaign.place_cost > campaign.budget
-    if out_of_money and open_places and campaign.state == Campaign.State.OPEN:
+    if campaign.recruiter != "link":
+        found += market.problems(campaign)
+    elif out_of_money and open_places and campaign.state == Campaign.State.OPEN:
         found.append("The budget is spent or reserved, so nobody can start. Raise the budget.")
     if held:
         found.append(f"Held for review, and left out of exports until then: {held}.")

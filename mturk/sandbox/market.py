@@ -9,11 +9,10 @@ from typing import Any
 
 from mturk import documents
 from mturk.fees import fee
+from mturk.hits import LOCALE
 from mturk.sandbox.rules import Fault
 
 DAY = 86_400
-LOCALE = "00000000000000000071"
-APPROVAL_RATE = "000000000000000000L0"
 
 
 def new_id() -> str:
@@ -115,7 +114,7 @@ class Market:
         for hit in map(self.hit, self.hits):
             for worker, held in hit.accepted.items():
                 if held["AssignmentId"] == form.get("assignmentId"):
-                    done = hit.accepted.pop(worker) | {
+                    done: dict[str, Any] = hit.accepted.pop(worker) | {
                         "AssignmentStatus": "Submitted",
                         "SubmitTime": self.now(),
                         "AutoApprovalTime": self.now() + hit.fields["AutoApprovalDelayInSeconds"],

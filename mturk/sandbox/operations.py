@@ -5,8 +5,9 @@ from decimal import Decimal
 from typing import Any
 
 from mturk.fees import LARGE_HIT, fee
+from mturk.hits import APPROVAL_RATE, LOCALE
 from mturk.sandbox import rules
-from mturk.sandbox.market import APPROVAL_RATE, DAY, LOCALE, Hit, Market, new_id
+from mturk.sandbox.market import DAY, Hit, Market, new_id
 from mturk.sandbox.rules import Fault
 
 Json = dict[str, Any]

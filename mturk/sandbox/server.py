@@ -13,11 +13,11 @@ from django.core.handlers.wsgi import WSGIRequest
 from django.http import HttpResponse, HttpResponseRedirect, JsonResponse
 from django.template.loader import render_to_string
 
+from mturk.recruiter import PREVIEW
 from mturk.sandbox import operations, rules
 from mturk.sandbox.market import Market
 from mturk.sandbox.rules import Fault
 
-PREVIEW = "ASSIGNMENT_ID_NOT_AVAILABLE"
 DEFAULT_WORKER = "AWORKER1:IN"
 
 

@@ -68,7 +68,7 @@ class Prolific(Site):
         self.currency, self.balance = "USD", 1_000_000
         self.studies, self.submissions, self.bulk_bonuses = {}, {}, {}
         self.bonuses_lag = False  # Paying is asynchronous; `settle` lets it catch up.
-        self.unsettled = []
+        self.unsettled, self.stopped = [], set()
 
     # What participants and time do
 
@@ -243,6 +243,8 @@ class Prolific(Site):
         require(study["status"] in before, f"Cannot {action} a study that is {study['status']}.")
         if action == "PUBLISH":
             self.charge(study["reward"] * study["total_available_places"])
+        if action == "STOP":
+            self.stopped.add(study["id"])
         study["status"] = after
         return study
 
@@ -252,6 +254,9 @@ class Prolific(Site):
             require(len(body["message"]) >= 100 and body["rejection_category"], "Say why.")
         require(submission["status"] in ("AWAITING REVIEW", after), "Not awaiting review.")
         submission["status"] = after
+        study = self.studies[submission["study_id"]]
+        if study["status"] == "AWAITING REVIEW" and study["id"] not in self.stopped:
+            study["status"] = "ACTIVE" if self.free(study["id"]) else study["status"]
         return submission
 
     def set_up_bonuses(self, body):

@@ -54,7 +54,6 @@ def submit(market, hit, worker="A1"):
         {"Question": HIT["Question"].replace("&#128512;", "😀")},
         {"Question": documents.write_question("http://example.org/")},
         {"QualificationRequirements": [{"QualificationTypeId": "X", "Comparator": "Near"}]},
-        {"Reward": "9000.00"},
     ],
     ids=str,
 )

@@ -1,7 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from annotations.actions import campaigns
+from annotations.actions import campaigns, sync
 from annotations.lib.errors import Refused
 from annotations.management.base import ACTOR, CrowdCommand
 from annotations.models import Campaign
@@ -26,3 +26,4 @@ class Command(CrowdCommand):
         if options["state"]:
             campaigns.set_state(campaign, options["state"], actor=ACTOR)
         self.say(f"{campaign} is {campaign.state}; budget {campaign.budget} {campaign.currency}.")
+        sync.deliver(campaign)

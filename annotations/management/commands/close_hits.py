@@ -1,7 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from annotations.actions import campaigns
+from annotations.actions import campaigns, sync
 from annotations.management.base import ACTOR, CrowdCommand
 from annotations.models import Campaign
 
@@ -16,3 +16,4 @@ class Command(CrowdCommand):
         campaign = Campaign.objects.named(options["campaign"])
         campaigns.set_state(campaign, Campaign.State.CLOSED, actor=ACTOR)
         self.say(f"Closed {campaign}. People at work can finish and will be paid.")
+        sync.deliver(campaign)

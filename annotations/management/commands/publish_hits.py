@@ -2,8 +2,7 @@ import json
 from argparse import ArgumentParser
 from typing import Any
 
-from annotations.actions import campaigns, planning, terms
-from annotations.lib.errors import Refused
+from annotations.actions import campaigns, planning, sync, terms
 from annotations.management import flags
 from annotations.management.base import ACTOR, CrowdCommand, add_collection
 from annotations.models import Collection
@@ -36,6 +35,10 @@ class Command(CrowdCommand):
                 "\n".join([*notes, f"Published {len(plan.tasks):,} tasks in {plan.campaign}."])
             )
         campaign = plan.campaign
+        if campaign.pk and not options["dry_run"]:
+            sync.deliver(campaign)  # Also what an interrupted run left unsent.
+        if not campaign.live:
+            self.say("This is a sandbox or a draft: no real worker sees it. Add --live to hire.")
         url = recruiter(campaign.recruiter).url(campaign) if campaign.pk else None
         if options["json"]:
             result = {"campaign": campaign.name, "tasks": len(plan.tasks), "url": url}
@@ -47,13 +50,3 @@ class Command(CrowdCommand):
             self.say(f"Only personal links open it. Run invite_workers --campaign {campaign} NAME…")
         if url and campaign.recruiter == "link" and (advice := link.sharing_advice()):
             self.say(advice)
-
-    def ask(self, question: str) -> None:
-        self.stderr.write(f"{question} [y/N] ", style_func=str, ending="")
-        self.stderr.flush()
-        try:
-            answer = input()
-        except EOFError:
-            raise Refused("Nobody is there to ask. Add --yes to commit the money.") from None
-        if answer.strip().lower() not in ("y", "yes"):
-            raise Refused("Nothing was published.")

@@ -10,6 +10,7 @@ from annotations.management import server
 from annotations.management.base import CrowdCommand, count, positive
 from annotations.models import Campaign
 from annotations.recruiters import link
+from annotations.recruiters.addresses import is_loopback
 
 
 class Command(CrowdCommand):
@@ -33,7 +34,7 @@ class Command(CrowdCommand):
             self.say(f"  {campaign}: {link.Link().url(campaign)}")
         if advice := link.sharing_advice():
             self.say(advice)
-        elif direct and link.is_loopback(host):
+        elif direct and is_loopback(f"//[{host}]" if ":" in host else f"//{host}"):
             self.say("Other machines cannot connect. Add --host 0.0.0.0, or set CROWD_PROXIES=1.")
         connections.close_all()  # a connection must not be shared across the fork
         server.run(listener, options["processes"])

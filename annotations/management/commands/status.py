@@ -8,7 +8,17 @@ from annotations.models import Campaign, Collection
 from annotations.recruiters import recruiter
 from annotations.reports import progress
 
-TERMS = ("kind", "language", "recruiter", "state", "currency", "reward", "budget", "committed")
+TERMS = (
+    "kind",
+    "language",
+    "recruiter",
+    "live",
+    "state",
+    "currency",
+    "reward",
+    "budget",
+    "committed",
+)
 
 
 class Command(CrowdCommand):
@@ -56,7 +66,7 @@ def describe(campaign: Campaign) -> str:
     if now.median_seconds:
         lines.append(
             f"  pay     {now.hourly_pay} {currency} an hour at the median "
-            f"{now.median_seconds:.1f} s a task"
+            f"{now.median_seconds:.1f} s a task; pay_bonus --hourly lifts it"
         )
     if campaign.state != Campaign.State.CLOSED and campaign.open_link:
         lines.append(f"  link    {recruiter(campaign.recruiter).url(campaign)}")

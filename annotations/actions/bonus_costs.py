@@ -1,0 +1,75 @@
+"""What bonuses would cost. Nothing here writes: the payments are unsaved."""
+
+from collections import defaultdict
+from decimal import ROUND_UP, Decimal
+
+from django.db.models import Q
+
+from annotations.lib.errors import Refused
+from annotations.models import Assignment, Campaign, Payment, Worker
+from annotations.recruiters import recruiter
+from annotations.reports.progress import median_seconds
+
+CENT = Decimal("0.01")
+LARGEST = 100_000
+
+
+def total(payments: list[Payment]) -> Decimal:
+    return sum((payment.amount + payment.fee for payment in payments), Decimal("0.00"))
+
+
+def to_lift(campaign: Campaign, hourly: Decimal) -> list[Payment]:
+    """One bonus a worker, so that each paid task earns the rate at the campaign's median pace.
+
+    The median and not their own time, which would pay for leaving the page open.
+    """
+    _require_amount(hourly)
+    seconds = median_seconds(campaign)
+    if seconds is None:
+        raise Refused(f"No work in {campaign} has counted yet, so there is no pace to go by.")
+    fair = hourly * Decimal(seconds) / 3600
+    short: dict[int, Decimal] = defaultdict(Decimal)
+    latest: dict[int, Assignment] = {}
+    payments = Payment.objects.filter(assignment__campaign=campaign).exclude(
+        Q(state=Payment.State.REFUSED) | Q(assignment__worker__blocked=True)
+    )
+    for payment in payments.select_related("assignment__worker").order_by("assignment"):
+        worker = payment.assignment.worker
+        person = worker.same_as_id or worker.pk
+        short[person] += fair * (payment.kind == Payment.Kind.REWARD) - payment.amount
+        latest[person] = payment.assignment
+    return [
+        _bonus(campaign, latest[person], amount.quantize(CENT, ROUND_UP), "")
+        for person, amount in short.items()
+        if amount > 0
+    ]
+
+
+def for_worker(campaign: Campaign, worker: Worker, amount: Decimal, reason: str) -> Payment:
+    _require_amount(amount)
+    person = worker.person
+    theirs = campaign.assignments.filter(Q(worker=person) | Q(worker__same_as=person))
+    assignment = theirs.exclude(state__in=["started", "expired", "submitted"]).order_by("pk").last()
+    if assignment is None or person.erased_at:
+        raise Refused(f"{worker} has no finished work in {campaign} to attach a bonus to.")
+    alike = {"kind": Payment.Kind.BONUS, "amount": amount, "reason": reason}
+    if Payment.objects.filter(assignment__in=theirs, **alike).exists():
+        raise Refused(f"{worker} already has this bonus. For a second one, give another reason.")
+    return _bonus(campaign, assignment, amount, reason)
+
+
+def _bonus(campaign: Campaign, assignment: Assignment, amount: Decimal, reason: str) -> Payment:
+    return Payment(
+        assignment=assignment,
+        kind=Payment.Kind.BONUS,
+        state=Payment.State.OWED,
+        amount=amount.quantize(CENT),
+        fee=recruiter(campaign.recruiter).bonus_fee(campaign, amount),
+        currency=campaign.currency,
+        reason=reason,
+    )
+
+
+def _require_amount(amount: Decimal) -> None:
+    if not (amount.is_finite() and 0 < amount <= LARGEST and amount == amount.quantize(CENT)):
+        raise Refused(f"Give an amount from 0.01 to {LARGEST}, in whole cents.")

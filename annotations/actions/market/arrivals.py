@@ -1,0 +1,115 @@
+"""Letting a marketplace's workers start."""
+
+import re
+from contextlib import suppress
+from datetime import timedelta
+
+from django.conf import settings
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+
+from annotations.actions import leases
+from annotations.actions.leases import TurnedAway
+from annotations.actions.market import submissions
+from annotations.kinds import KINDS
+from annotations.models import Answer, Assignment, Campaign, Worker
+from annotations.models.postings import Arrival, Posting, new_secret
+from annotations.recruiters import market
+from annotations.recruiters.errors import RecruiterError
+from annotations.recruiters.marketplace import Visitor
+
+TASKS_A_WORKER_HOUR = 20  # with NEW_WORKERS_PER_HOUR, the visits allowed from one address
+KEPT = timedelta(days=35)  # past the longest that a marketplace waits for a verdict
+ANSWER = ("position", "item_id", "control_id", "swapped", "value")
+
+
+def turn_of(posting: Posting, visitor: Visitor) -> Assignment | None:
+    """The assignment that a confirmed visitor's submission already has."""
+    return posting.campaign.assignments.filter(
+        worker__remote_id=visitor.worker_id, remote_id=visitor.remote_id
+    ).first()
+
+
+def lease(posting: Posting, visitor: Visitor) -> Assignment:
+    """Give a task to a visitor whom the marketplace vouches for."""
+    campaign = posting.campaign
+    worker, _ = Worker.objects.get_or_create(
+        recruiter=campaign.recruiter, remote_id=visitor.worker_id
+    )
+    # They gave up an earlier submission to start this one, and sync has not seen that yet.
+    earlier = worker.assignments.filter(state=Assignment.State.STARTED)
+    for assignment in earlier.exclude(remote_id=visitor.remote_id):
+        leases.expire(assignment)
+    try:
+        return leases.take(campaign, worker, remote_id=visitor.remote_id)
+    except TurnedAway as refusal:
+        if refusal.notice != "no_work":
+            raise
+    # The marketplace gives a returned place to the next person sooner than sync hears of it.
+    with suppress(RecruiterError):
+        for _, _, seen in market(campaign.recruiter).poll([posting]):
+            submissions.record(posting, seen)
+    return leases.take(campaign, worker, remote_id=visitor.remote_id)
+
+
+def admit(posting: Posting, visitor: Visitor, receipt: str, address: str) -> Arrival:
+    """Show the posting's task to a visitor who may be anyone. `receipt` is their browser's."""
+    ids = {"worker_id": visitor.worker_id, "remote_id": visitor.remote_id}
+    if again := posting.arrivals.filter(receipt=receipt, **ids).first():
+        return again
+    address = salted_hmac("address", address).hexdigest()[:16]
+    hour_ago = timezone.now() - timedelta(hours=1)
+    recent = Arrival.objects.filter(address=address, started_at__gt=hour_ago)
+    if recent.count() >= settings.NEW_WORKERS_PER_HOUR * TASKS_A_WORKER_HOUR:
+        raise TurnedAway("crowded")
+    if posting.finished or posting.task is None:
+        raise TurnedAway("no_work")
+    _catch_up(posting.campaign, visitor)
+    campaign = posting.campaign
+    worker = Worker.objects.filter(
+        recruiter=campaign.recruiter, remote_id=visitor.worker_id
+    ).first()
+    if worker and worker.blocked:
+        raise TurnedAway("blocked")
+    if worker and not leases.open_to(campaign, worker).filter(pk=posting.task.pk).exists():
+        raise TurnedAway("seen")
+    if not re.fullmatch("[0-9a-f]{32}", receipt) or Arrival.objects.filter(receipt=receipt):
+        receipt = new_secret()
+    about = {"submit_to": visitor.submit_to, "address": address}
+    layout = KINDS[campaign.kind].deal(posting.task, worker)
+    return posting.arrivals.get_or_create(
+        receipt=receipt, defaults={**ids, **about, "layout": layout}
+    )[0]
+
+
+def _catch_up(campaign: Campaign, visitor: Visitor) -> None:
+    """The next task is often the frames of the GIFs just described, so do not wait for sync."""
+    done = Arrival.objects.filter(
+        posting__campaign__recruiter=campaign.recruiter,
+        worker_id=visitor.worker_id,
+        submitted_at__gt=timezone.now() - timedelta(hours=1),
+    )
+    if last := done.exclude(remote_id=visitor.remote_id).order_by("submitted_at").last():
+        with suppress(RecruiterError):
+            work = market(campaign.recruiter).look_up(last.posting.campaign, last.remote_id)
+            if work.posting_id == last.posting.remote_id:
+                submissions.record(last.posting, [work])
+
+
+def answer(arrival: Arrival, answers: list[Answer]) -> None:
+    """Keep the answers until the marketplace confirms them. Submitting twice stores once."""
+    Arrival.objects.filter(pk=arrival.pk, submitted_at=None).update(
+        answers=[{name: getattr(each, name) for name in ANSWER} for each in answers],
+        submitted_at=timezone.now(),
+    )
+
+
+def forget_old(campaign: Campaign) -> None:
+    """Just after a poll: drop visits that the marketplace can no longer confirm."""
+    now = timezone.now()
+    abandoned = now - timedelta(days=1, minutes=campaign.lease_minutes)
+    Arrival.objects.filter(
+        Q(submitted_at=None, started_at__lt=abandoned) | Q(submitted_at__lt=now - KEPT),
+        posting__campaign=campaign,
+    ).delete()

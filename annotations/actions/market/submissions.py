@@ -1,0 +1,152 @@
+"""Matching the marketplace's submissions with the answers stored here."""
+
+from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
+
+from annotations.actions import leases, ledger, review, work
+from annotations.actions.market import rehearsals
+from annotations.actions.moves import SYSTEM, State, changing, free_place, log, move, take_place
+from annotations.models import Answer, Assignment, Payment, Worker
+from annotations.models.fields import money
+from annotations.models.postings import Posting, Submission
+from annotations.recruiters import market
+from annotations.recruiters.marketplace import Work
+
+Status, Pay = Submission.Status, Payment.State
+HANDED_IN = (Status.SUBMITTED, Status.APPROVED, Status.REJECTED)
+
+
+def record(posting: Posting, seen: list[Work]) -> int:
+    """Take note of what the marketplace says. Return how many it newly confirmed."""
+    if not seen:
+        return 0
+    known = dict(posting.submissions.values_list("remote_id", "status"))
+    waiting = posting.campaign.assignments.filter(state__in=[State.STARTED, State.SUBMITTED])
+    ours = set(waiting.values_list("remote_id", flat=True))
+    return sum(
+        _record(posting, each)
+        for each in seen
+        if known.get(each.remote_id) != each.status
+        or (each.remote_id in ours and each.status != Status.WORKING)
+    )
+
+
+@transaction.atomic
+def _record(posting: Posting, seen: Work) -> bool:
+    # The posting's lock comes before all others, and keeps an arrival's look-up apart from sync.
+    posting.refresh_from_db(
+        fields=["reserved"], from_queryset=Posting.objects.select_for_update(no_key=True)
+    )
+    submission, new = posting.submissions.get_or_create(
+        remote_id=seen.remote_id, defaults={"status": seen.status}
+    )
+    news, submission.status = new or submission.status != seen.status, seen.status
+    submission.fills_place = seen.status in market(posting.campaign.recruiter).takes_place
+    confirmed = False
+    if seen.status != Status.WORKING and not submission.assignment_id:
+        submission.assignment = _from_arrival(submission, seen) or _from_lease(posting, seen)
+        confirmed = submission.assignment is not None
+    if submission.assignment:
+        _follow(submission, submission.assignment, news or confirmed)
+    submission.save()
+    return confirmed
+
+
+def _from_lease(posting: Posting, seen: Work) -> Assignment | None:
+    assignment = posting.campaign.assignments.filter(
+        worker__remote_id=seen.worker_id, remote_id=seen.remote_id
+    ).first()
+    if assignment is None:
+        return None
+    leases.expire(assignment)  # If it has no answers, it is over there, so its place is free.
+    if assignment.state != State.SUBMITTED:
+        return None
+    with changing(assignment):
+        if seen.status in HANDED_IN:
+            _review(posting, assignment)
+        elif seen.status == Status.TIMED_OUT:
+            take_place(assignment)
+            detail = "It was finished here, but the marketplace timed it out."
+            assignment.flags = [{"signal": "timed out", "detail": detail}]
+            move(assignment, State.HELD)
+        else:
+            free_place(assignment)
+            move(assignment, State.EXCLUDED, reason="The worker withdrew it on the marketplace.")
+    return assignment
+
+
+def _from_arrival(submission: Submission, seen: Work) -> Assignment | None:
+    """The receipt says which visit was this worker's, of all that gave their ids."""
+    posting, campaign = submission.posting, submission.posting.campaign
+    arrival = posting.arrivals.filter(
+        receipt=seen.receipt, worker_id=seen.worker_id, remote_id=seen.remote_id
+    ).first()
+    if arrival is None or arrival.submitted_at is None or posting.task is None:
+        return None
+    worker, _ = Worker.objects.update_or_create(
+        recruiter=campaign.recruiter,
+        remote_id=seen.worker_id,
+        defaults={"consented_at": arrival.started_at},
+    )
+    arrival.delete()
+    if worker.assignments.filter(task=posting.task).exists():
+        submission.verdict = Status.APPROVED  # The same task in two postings: paid, not used.
+        return None
+    fresh = leases.open_to(campaign, worker).filter(pk=posting.task.pk).exists()
+    assignment = Assignment.objects.create(
+        campaign=campaign,
+        task=posting.task,
+        worker=worker,
+        state=State.EXPIRED,  # as work with no lease is
+        layout=arrival.layout,
+        remote_id=seen.remote_id,
+        started_at=arrival.started_at,
+        deadline=arrival.submitted_at,
+        grace_until=arrival.submitted_at,
+    )
+    work.submit(assignment, [Answer(**answer) for answer in arrival.answers])
+    with changing(assignment):
+        assignment.submitted_at = arrival.submitted_at
+        _review(posting, assignment)
+    if not fresh:
+        review.exclude(assignment, actor=SYSTEM, reason="The worker had met this scene before.")
+    elif rehearsals.is_superseded(campaign):
+        review.exclude(assignment, actor=SYSTEM, reason=rehearsals.REASON)
+    return assignment
+
+
+def _review(posting: Posting, assignment: Assignment) -> None:
+    """The marketplace took it in time, so it is not late, and its place's money is now its own."""
+    cost = posting.campaign.place_cost
+    if posting.reserved >= cost:
+        Posting.objects.filter(pk=posting.pk).update(reserved=F("reserved") - money(cost))
+        assignment.reserved = cost
+    assignment.grace_until = max(assignment.grace_until, timezone.now())
+    answers = assignment.answers.select_related("item", "control").order_by("position")
+    review.decide(assignment, list(answers))
+
+
+def _follow(submission: Submission, assignment: Assignment, news: bool) -> None:
+    """Where the marketplace has decided, the ledger says what really happened."""
+    with changing(assignment):
+        assignment.remote_state = submission.status
+        payment = ledger.reward(assignment)
+        if submission.status == Status.APPROVED:
+            submission.overruled |= bool(payment and payment.state == Pay.REFUSED)
+            ledger.paid(assignment)
+        elif (
+            submission.status == Status.REJECTED and news and submission.verdict != Status.REJECTED
+        ):
+            if payment and payment.state == Pay.SENT:
+                Payment.objects.filter(pk=payment.pk).update(state=Pay.OWED)
+            submission.overruled = not payment or payment.state != Pay.REFUSED
+            submission.verdict = Status.REJECTED
+            reason = "It was rejected on the marketplace's site."
+            free_place(assignment)
+            move(assignment, State.EXCLUDED, reason=reason)
+            ledger.refuse(assignment, reason)
+            log(assignment, "payment.refused", SYSTEM, reason)
+        if submission.status == Status.REJECTED:
+            undelivered = assignment.payments.filter(state=Pay.REFUSED, settled_at=None)
+            undelivered.update(settled_at=timezone.now())

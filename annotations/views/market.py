@@ -1,0 +1,166 @@
+"""The pages of a worker who came from a marketplace. With no cookie, they work in a frame."""
+
+from django.core import signing
+from django.core.cache import cache
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+from django.views.decorators.csrf import csrf_exempt
+
+from annotations.actions import work
+from annotations.actions.leases import TurnedAway
+from annotations.actions.market import arrivals
+from annotations.kinds import KINDS
+from annotations.kinds.sheet import Sheet
+from annotations.lib.csp import policy
+from annotations.lib.errors import Refused
+from annotations.models import Assignment, Campaign, Task
+from annotations.models.postings import Arrival, Posting, new_secret
+from annotations.recruiters import market
+from annotations.recruiters.marketplace import Impostor, Visitor
+from annotations.views import pages
+from annotations.views.addresses import client_address
+from annotations.views.work import methods, see_other
+
+STATUS = {**pages.STATUS, "impostor": 403, "unconfirmed": 503}
+# Each false address can cost a call to the marketplace, whose patience real workers need.
+IMPOSTORS_A_MINUTE = 60
+
+
+@csrf_exempt
+@methods
+def entry(request: HttpRequest, token: str) -> HttpResponse:
+    """Consent and instructions. Posting the form starts the task."""
+    posting = Posting.objects.select_related("campaign", "task").filter(token=token).first()
+    if posting is None:
+        return pages.notice("bad_link")
+    try:
+        response = _enter(request, posting)
+    except TurnedAway as refusal:
+        response = _notice(refusal.notice, posting.campaign)
+    return _framed(response, posting.campaign)
+
+
+@csrf_exempt
+@methods
+def visit(request: HttpRequest, receipt: str) -> HttpResponse:
+    """The task, then the way out, for a visitor whom the marketplace has yet to confirm."""
+    arrival = Arrival.objects.filter(receipt=receipt).first()
+    if arrival is None or arrival.posting.task is None:
+        return pages.notice("bad_link")
+    posting, campaign = arrival.posting, arrival.posting.campaign
+    if arrival.submitted_at is None:
+        sheet = _sheet(request, arrival.posting.task, arrival.layout)
+        if not pages.is_valid(sheet, campaign):
+            return _framed(pages.task_page(campaign, sheet, assignment=arrival), campaign)
+        arrivals.answer(arrival, sheet.answers())
+    visitor = Visitor(arrival.worker_id, arrival.remote_id, False, submit_to=arrival.submit_to)
+    return _leave(request, posting, visitor, arrival, receipt)
+
+
+@csrf_exempt
+@methods
+def turn(request: HttpRequest, token: str) -> HttpResponse:
+    """The same for a visitor who was confirmed on arrival, and so holds a lease."""
+    try:
+        posting_id, pk = _signer().unsign(token).split("-")
+    except signing.BadSignature:
+        return pages.notice("bad_link")
+    assignment = Assignment.objects.filter(pk=pk, worker__erased_at=None).first()
+    if assignment is None:
+        return pages.notice("bad_link")
+    campaign = assignment.campaign
+    if assignment.state in work.UNANSWERED:
+        sheet = _sheet(request, assignment.task, assignment.layout)
+        if not pages.is_valid(sheet, campaign):
+            return _framed(pages.task_page(campaign, sheet, assignment=assignment), campaign)
+        work.submit(assignment, sheet.answers())
+    visitor = Visitor(assignment.worker.remote_id, assignment.remote_id, True)
+    return _leave(request, Posting.objects.get(pk=posting_id), visitor, assignment, "")
+
+
+def _enter(request: HttpRequest, posting: Posting) -> HttpResponse:
+    campaign, visitor = posting.campaign, _identify(request, posting)
+    if visitor is None:
+        if posting.state == Posting.State.DRAFT:
+            return _try_out(request, campaign)
+        return pages.campaign_page("work/welcome.html", campaign, preview=True)
+    assignment = arrivals.turn_of(posting, visitor) if visitor.confirmed else None
+    if assignment is None:
+        if not visitor.working:
+            raise TurnedAway("ended")
+        if request.method != "POST":
+            context = {"visitor": visitor, "receipt": new_secret()}
+            return pages.campaign_page("work/market/welcome.html", campaign, 200, **context)
+        if not visitor.confirmed:
+            receipt, address = request.POST.get("receipt", ""), client_address(request)
+            arrival = arrivals.admit(posting, visitor, receipt, address)
+            return see_other(reverse("market-visit", args=[arrival.receipt]))
+        assignment = arrivals.lease(posting, visitor)
+    return see_other(reverse("market-turn", args=[_signer().sign(f"{posting.pk}-{assignment.pk}")]))
+
+
+def _identify(request: HttpRequest, posting: Posting) -> Visitor | None:
+    via, key = market(posting.campaign.recruiter), f"impostors:{client_address(request)}"
+    if not via.posts_each_task and cache.get(key, 0) >= IMPOSTORS_A_MINUTE:
+        raise TurnedAway("crowded")
+    try:
+        return via.identify(posting, request.GET.dict())
+    except Impostor:
+        cache.set(key, cache.get(key, 0) + 1, 60)
+        raise TurnedAway("impostor") from None
+    except Refused:
+        raise TurnedAway("unconfirmed") from None
+
+
+def _try_out(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+    """A draft's preview: the real pages, with nothing stored."""
+    if request.method != "POST":
+        return pages.campaign_page("work/welcome.html", campaign)
+    task = campaign.tasks.earliest("number")
+    kind = KINDS[campaign.kind]
+    sheet = Sheet(campaign, kind.slots(task, kind.deal(task, None)), request.POST or None)
+    if pages.is_valid(sheet, campaign):
+        return _notice("tried", campaign)
+    return pages.task_page(campaign, sheet)
+
+
+def _sheet(request: HttpRequest, task: Task, layout: dict) -> Sheet:
+    slots = KINDS[task.campaign.kind].slots(task, layout)
+    return Sheet(task.campaign, slots, request.POST if request.method == "POST" else None)
+
+
+def _leave(
+    request: HttpRequest,
+    posting: Posting,
+    visitor: Visitor,
+    turn: Assignment | Arrival,
+    receipt: str,
+) -> HttpResponse:
+    campaign = posting.campaign
+    if request.method == "POST":
+        return _framed(see_other(request.path), campaign)
+    via = market(campaign.recruiter)
+    way_out = via.exit(posting, visitor, receipt)
+    context = {"exit": way_out, "site": via.title, "assignment": turn}
+    response = pages.campaign_page("work/market/exit.html", campaign, 200, **context)
+    if not way_out.fields:
+        response["Refresh"] = f"1; url={way_out.url}"
+    return _framed(response, campaign)
+
+
+def _notice(name: str, campaign: Campaign) -> HttpResponse:
+    site = market(campaign.recruiter).title
+    template = "work/market/notice.html"
+    return pages.campaign_page(template, campaign, STATUS.get(name, 200), notice=name, site=site)
+
+
+def _framed(response: HttpResponse, campaign: Campaign) -> HttpResponse:
+    if sites := " ".join(market(campaign.recruiter).sites(campaign)):
+        allowed = policy(frame_ancestors=sites, form_action=f"'self' {sites}")
+        response["Content-Security-Policy"] = allowed
+        response.xframe_options_exempt = True
+    return response
+
+
+def _signer() -> signing.Signer:
+    return signing.Signer(salt="turn", sep=".")

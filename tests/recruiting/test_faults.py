@@ -1,0 +1,232 @@
+"""Every remote write under every fault: it happens exactly once."""
+
+import os
+import signal
+import time
+import traceback
+from contextlib import contextmanager
+from decimal import Decimal
+
+import pytest
+from django.core.management import CommandError
+from django.db import connections
+
+from annotations.actions import bonuses, campaigns, review, sync, workers
+from annotations.models import Payment
+from mturk.sandbox.market import DAY
+
+PAY_BONUS = "POST /bulk-bonus-payments/ID/pay/"
+BONUS = Decimal("0.50")
+
+# Each scene makes a write due, and returns a check of what must hold in the end.
+
+
+def publishing(via):
+    via.plan(limit=1)
+    return lambda: via.listings() == [1] and via.free_places() == 1
+
+
+def reviewed(via):
+    via.publish(limit=1)
+    turn = via.complete()
+    via.sync()
+    return turn, via.assignment(turn)
+
+
+def growing(via):
+    review.exclude(reviewed(via)[1], actor="test", reason="Not usable.")
+    return lambda: via.listings() == [2] and via.free_places() == 1
+
+
+def halting(state):
+    def scene(via):
+        campaigns.set_state(via.publish(limit=1), state, actor="test")
+        return lambda: via.free_places() == 0
+
+    return scene
+
+
+def resuming(via):
+    halting("paused")(via)
+    via.sync()
+    campaigns.set_state(via.campaign, "open", actor="test")
+    return lambda: via.listings() == [1] and via.free_places() == 1
+
+
+def settled(via, turn, amount, *states):
+    payments = via.assignment(turn).payments.filter(settled_at__isnull=False).order_by("pk")
+    return lambda: (
+        via.received(turn) == amount and (*payments.values_list("state", flat=True),) == states
+    )
+
+
+def approving(via):
+    via.publish(limit=1)
+    turn = via.complete()
+    return lambda: settled(via, turn, 1, "confirmed")()
+
+
+def rejecting(via):
+    via.publish(limit=1)
+    turn = via.complete()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("annotations.actions.screening.flags", lambda *_: [{"signal": "odd"}])
+        via.sync()
+    review.reject(via.assignment(turn), actor="test", reason="Copied.")
+    via.turn, check = turn, settled(via, turn, 0, "refused")
+    return lambda: check() and via.status(turn) == "rejected" and via.free_places() == 1
+
+
+def overturning(via):
+    rejecting(via)
+    via.sync()
+    review.approve(via.assignment(via.turn), actor="test")
+    return settled(via, via.turn, 1, "confirmed")
+
+
+def tipping(via):
+    via.turn, assignment = reviewed(via)
+    bonuses.grant(via.campaign, assignment.worker, BONUS, "", actor="test")
+    return settled(via, via.turn, 1 + BONUS, "confirmed", "confirmed")
+
+
+def blocking(via):
+    turn, assignment = reviewed(via)
+    workers.block(assignment.worker, actor="test")
+    return lambda: via.market.blocked == {turn.worker}
+
+
+WRITES = [
+    ("mturk", "CreateHIT", publishing),
+    ("mturk", "CreateAdditionalAssignmentsForHIT", growing),
+    ("mturk", "UpdateExpirationForHIT", halting("closed")),
+    ("mturk", "ApproveAssignment", approving),
+    ("mturk", "ApproveAssignment", overturning),
+    ("mturk", "RejectAssignment", rejecting),
+    ("mturk", "SendBonus", tipping),
+    ("mturk", "CreateWorkerBlock", blocking),
+    ("prolific", "POST /studies/", publishing),
+    ("prolific", "POST /studies/ID/transition/ PUBLISH", publishing),
+    ("prolific", "PATCH /studies/ID/", growing),
+    ("prolific", "POST /studies/ID/transition/ PAUSE", halting("paused")),
+    ("prolific", "POST /studies/ID/transition/ START", resuming),
+    ("prolific", "POST /studies/ID/transition/ STOP", halting("closed")),
+    ("prolific", "POST /submissions/ID/transition/ APPROVE", approving),
+    ("prolific", "POST /submissions/ID/transition/ REJECT", rejecting),
+    ("prolific", "POST /submissions/bonus-payments/", tipping),
+    ("prolific", PAY_BONUS, tipping),
+]
+every_write = pytest.mark.parametrize(
+    ("name", "call", "scene"), WRITES, ids=[f"{call} {scene.__name__}" for _, call, scene in WRITES]
+)
+
+
+@contextmanager
+def syncing_process():
+    """A real second process. Forking spares it Django's start-up."""
+    connections.close_all()
+    if not (pid := os.fork()):
+        try:
+            sync.sync()
+            os._exit(0)
+        finally:
+            traceback.print_exc()
+            os._exit(1)
+    try:
+        yield pid
+    except BaseException:
+        os.kill(pid, signal.SIGKILL)
+        raise
+    finally:
+        code = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+    assert code in (0, -signal.SIGKILL)
+
+
+def recover(via, crowd, check, *, unknown=False):
+    """The fault ends only after MTurk's request tokens have lapsed."""
+    via.wire.heal()
+    via.skip(DAY + 1)
+    via.sync()
+    via.sync()
+    if unknown:
+        bonus = Payment.objects.get(state="unknown")
+        assert via.bonuses(via.turn) == []
+        assert f"unknown: {bonus.pk}." in via.problems()
+        crowd("resend_bonus", bonus.pk)
+    assert check()
+    assert via.problems() == ""
+    assert via.campaign.committed <= via.campaign.budget
+
+
+@every_write
+@pytest.mark.parametrize("fault", ["throttle", "500", "lost"])
+def test_a_failed_call(request, crowd, name, call, scene, fault):
+    via = request.getfixturevalue(name)
+    check = scene(via)
+    via.wire.calls.clear()
+    via.wire.fail(call, fault)
+    via.sync()
+    assert call in via.wire.calls
+    assert check() or via.campaign.refusals.exists()
+    recover(via, crowd, check, unknown=(call, fault) == (PAY_BONUS, "500"))
+
+
+@pytest.mark.parametrize(("name", "call", "scene"), WRITES[:8], ids=lambda value: str(value)[:24])
+def test_boto3_resending_a_call_that_worked_is_no_error(request, name, call, scene):
+    via = request.getfixturevalue(name)
+    check = scene(via)
+    via.wire.fail(call, "lost", times=1)
+    via.sync()
+    assert check()
+    assert via.problems() == ""
+
+
+@every_write
+@pytest.mark.parametrize("moment", ["before", "after"])
+@pytest.mark.django_db(transaction=True)
+def test_kill_9_at_the_call(request, crowd, name, call, scene, moment):
+    via = request.getfixturevalue(name)
+    check = scene(via)
+    via.wire.fail(call, moment)
+    with syncing_process() as pid:
+        assert via.wire.holding.wait(30)
+        os.kill(pid, signal.SIGKILL)
+    recover(via, crowd, check, unknown=(call, moment) == (PAY_BONUS, "before"))
+
+
+@every_write
+@pytest.mark.django_db(transaction=True)
+def test_two_syncs_at_once(request, crowd, name, call, scene):
+    via = request.getfixturevalue(name)
+    check = scene(via)
+    via.wire.calls.clear()
+    via.wire.fail(call, "slow")
+    with syncing_process():
+        assert via.wire.holding.wait(30)
+        with syncing_process():
+            time.sleep(0.15)  # Long enough for the second to reach the call, if nothing stops it.
+            via.wire.heal()
+    assert via.wire.calls.count(call) == 1
+    recover(via, crowd, check)
+
+
+def test_an_unanswered_bonus_that_shows_up_late_is_not_resent(prolific, crowd):
+    check = tipping(prolific)
+    prolific.market.bonuses_lag = True
+    prolific.wire.fail(PAY_BONUS, "lost")
+    prolific.sync()
+    prolific.wire.heal()
+    prolific.sync()
+    bonus = Payment.objects.get(state="unknown")
+    prolific.market.settle()
+    with pytest.raises(CommandError, match="arrived after all"):
+        crowd("resend_bonus", bonus.pk)
+    assert check()
+
+
+def test_an_earlier_bonus_of_the_same_amount_does_not_stand_for_a_lost_one(prolific):
+    tipping(prolific)
+    prolific.market.submissions[prolific.turn.remote_id]["bonus_payments"].append(50)
+    prolific.wire.fail(PAY_BONUS, "500")
+    prolific.sync()
+    assert Payment.objects.get(kind="bonus").state == "unknown"
