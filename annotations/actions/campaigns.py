@@ -7,7 +7,7 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Max
 
-from annotations.actions import media, planning, terms
+from annotations.actions import controls, media, planning, seats, terms
 from annotations.actions.market import rehearsals
 from annotations.kinds import KINDS
 from annotations.lib.errors import Refused
@@ -36,6 +36,8 @@ def publish(
                 limit=asked["limit"],
                 actor=actor,
             ).notes
+    else:
+        notes += media.Report(swaps=seats.separate(collection)).notes
     with transaction.atomic():
         # Planning again under this lock is what stops two runs from buying the same items.
         collection.refresh_from_db(from_queryset=Collection.objects.select_for_update(no_key=True))
@@ -47,6 +49,7 @@ def publish(
             )
         if plan.tasks:
             _add_tasks(plan, actor)
+            controls.stock(plan.campaign)
     return plan, notes
 
 

@@ -1,8 +1,8 @@
 """What publishing would add, and what it would cost. Nothing here writes."""
 
 from collections import defaultdict
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from decimal import Decimal
 from itertools import count
 from math import ceil
@@ -36,6 +36,7 @@ class Plan:
     already_covered: int
     redundancy: int
     budget: Decimal = Decimal(0)  # of the whole campaign, afterwards
+    notes: list[str] = field(default_factory=list)  # the kind's
 
     @property
     def items(self) -> int:
@@ -54,7 +55,8 @@ class Plan:
         if not self.tasks:
             return [
                 f"Nothing to publish: all {self.already_covered:,} items are covered. "
-                "For more, raise --limit or --redundancy, or select more pivots."
+                "For more, raise --limit or --redundancy, or select more pivots.",
+                *self.notes,
             ]
         fees = f", with {self.places * campaign.fee} in fees" if campaign.fee else ""
         skipped = f"; {self.already_covered:,} more are covered" if self.already_covered else ""
@@ -64,6 +66,7 @@ class Plan:
             f"Cost: {self.cost} {currency}{fees}. Budget: {self.budget:.2f} {currency}.",
             f"Pay: {campaign.reward} {currency} a task, which is {campaign.hourly_pay:.2f} an hour "
             f"at {campaign.minutes} minutes a task.",
+            *self.notes,
         ]
 
 
@@ -72,16 +75,18 @@ def plan(collection: Collection, data: Mapping[str, Any]) -> Plan:
     draft, asked = terms.draft(collection, data)
     kind, have = KINDS[draft.kind], covered(draft)
     by_need: dict[int, list[Unit]] = defaultdict(list)
-    wanted = kind.units(draft, asked["limit"])
+    units = list(kind.units(draft, asked["limit"]))
+    wanted: Iterable[Unit] = units
     if share := asked["recollect"]:
         wanted = recollection.worst(draft, wanted, have, share, asked["pairing"] or "words")
     for unit in wanted:
         need = unit.wanted - have[unit.pivot_id, unit.first_id, unit.second_id]
         by_need[max(need, 0)].append(unit)
     done = len(by_need.pop(0, []))
-    tasks = [(need, task) for need, units in by_need.items() for task in kind.group(draft, units)]
+    tasks = [(need, task) for need, some in by_need.items() for task in kind.group(draft, some)]
     campaign = _existing(draft, asked["name"], adding=bool(tasks)) or _named(draft, asked["name"])
     result = Plan(campaign, asked["limit"], tasks, done, draft.redundancy)
+    result.notes = kind.notes(draft, units, asked["limit"])
     result.budget = _budget(result, asked["budget"])
     return result
 
@@ -89,7 +94,7 @@ def plan(collection: Collection, data: Mapping[str, Any]) -> Plan:
 def _existing(draft: Campaign, name: str, *, adding: bool) -> Campaign | None:
     campaigns = draft.collection.campaigns.exclude(state=Campaign.State.CLOSED).order_by("-pk")
     for campaign in campaigns.filter(name=name) if name else campaigns:
-        if all(getattr(campaign, field) == getattr(draft, field) for field in SAME):
+        if all(getattr(campaign, term) == getattr(draft, term) for term in SAME):
             return campaign
     if adding:
         return None

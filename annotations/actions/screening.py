@@ -9,6 +9,7 @@ from functools import lru_cache
 
 import regex
 
+from annotations.kinds import KINDS
 from annotations.kinds.examples import examples
 from annotations.lib import signals
 from annotations.lib.errors import Refused
@@ -79,6 +80,7 @@ def _raised(assignment: Assignment, answers: list[Answer]) -> Iterator[signals.F
             )
             yield from _copies(assignment, work.texts)
     yield from habits.flags(work, earlier)
+    yield from KINDS[campaign.kind].flags(answers)
 
 
 def _profile(campaign: Campaign) -> spelling.Profile | None:

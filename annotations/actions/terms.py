@@ -145,6 +145,7 @@ def draft(collection: Collection, data: Mapping[str, Any]) -> tuple[Campaign, di
         campaign.grace_minutes = terms["grace_minutes"]
     usual_name = kind.configure(campaign, clean(kind.Options(data)))
     campaign.name = terms["name"] or usual_name
+    terms["limit"] = terms["limit"] or kind.usual_limit(campaign)
     via.configure(campaign, clean(via.Options(data)))
     screening.switch(campaign, terms["ignore_signals"])
     if terms["language_test"]:

@@ -9,8 +9,9 @@ from django import forms
 from django.db.models import Exists
 from django.utils.functional import Promise
 
+from annotations.lib.signals import Flag
 from annotations.lib.writing.rows import batches
-from annotations.models import Answer, Campaign, Control, Item, Sentence, Task, Worker
+from annotations.models import Answer, Campaign, Control, Item, Pivot, Sentence, Task, Worker
 from annotations.models.content import PivotQuerySet
 
 Layout = dict[str, Any]
@@ -37,11 +38,33 @@ class Media(NamedTuple):
 
 @dataclass(frozen=True)
 class Slot:
-    """One question on a worker's page."""
+    """One question on a worker's page. Templates of kinds with controls read only what is shown."""
 
     item: Item | None = None
     control: Control | None = None
     swapped: bool = False
+    # What is shown: a pivot or a source sentence, and the texts to judge in the page's order.
+    pivot: Pivot | None = None
+    source: str = ""
+    texts: Sequence[str] = ()
+    may_repeat: bool = False  # an earlier question may rightly have the same answer
+
+
+def choice(help_text: str, *values: str) -> forms.ChoiceField:
+    choices = [(value, value) for value in values]
+    return forms.ChoiceField(choices=choices, required=False, help_text=help_text)
+
+
+# Kinds that share an option share its flag, and so its help.
+PIVOT = choice(
+    "GIFs, or frames and stills, or both (default: gif to describe, else both)",
+    *("gif", "image", "both"),
+)
+SPLIT = choice(
+    "the selected pivots, or those held out for test sets (default: train to describe or rate, "
+    "heldout to translate, both to compare or grade)",
+    *("train", "heldout"),
+)
 
 
 class Kind(ABC):
@@ -58,12 +81,20 @@ class Kind(ABC):
     def configure(self, campaign: Campaign, options: dict[str, Any]) -> str:
         """Store the cleaned Options in the unsaved campaign; return a name for it."""
 
+    def usual_limit(self, campaign: Campaign) -> int | None:
+        """How many pivots to take when no limit is given; None for all."""
+        return None
+
     def media(self, campaign: Campaign) -> Media | None:
         return None
 
     @abstractmethod
     def units(self, campaign: Campaign, limit: int | None) -> Iterable[Unit]:
         """All that the campaign asks about, covered or not. Refuse if there is nothing."""
+
+    def notes(self, campaign: Campaign, units: list[Unit], limit: int | None) -> list[str]:
+        """What the owner should know about these units before paying for them."""
+        return []
 
     def group(self, campaign: Campaign, units: list[Unit]) -> Iterable[list[Unit]]:
         """Cut units into tasks."""
@@ -73,8 +104,15 @@ class Kind(ABC):
     def clashes(self, campaign: Campaign, worker: Worker) -> Exists:
         """A filter on tasks, true for those that this worker must not be given."""
 
-    def deal(self, task: Task, worker: Worker | None) -> Layout:
-        """Draw whatever differs from one worker's page to the next. It must be JSON."""
+    def new_controls(self, campaign: Campaign) -> list[Control]:
+        """The unsaved controls that the campaign lacks, once its tasks are saved."""
+        return []
+
+    def deal(self, task: Task, worker: Worker | None, turn: str = "") -> Layout:
+        """Draw whatever differs from one worker's page to the next, as JSON they must not see.
+
+        `turn` tells apart the pages of workers who have no row yet.
+        """
         return {}
 
     def slots(self, task: Task, layout: Layout) -> list[Slot]:
@@ -82,7 +120,7 @@ class Kind(ABC):
         return [Slot(item) for item in items]
 
     @abstractmethod
-    def fields(self, campaign: Campaign, earlier: list[Any]) -> dict[str, forms.Field]:
+    def fields(self, campaign: Campaign, slot: Slot, earlier: list[Any]) -> dict[str, forms.Field]:
         """One slot's inputs. `earlier` fills with the page's values as they are cleaned."""
 
     def value(self, slot: Slot, cleaned: dict[str, Any]) -> dict[str, Any]:
@@ -96,3 +134,7 @@ class Kind(ABC):
     def failure(self, campaign: Campaign, answers: list[Answer]) -> str:
         """Why the work fails its controls; "" if it passes."""
         return ""
+
+    def flags(self, answers: list[Answer]) -> list[Flag]:
+        """This kind's own reasons for a person to look at the work."""
+        return []

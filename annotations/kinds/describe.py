@@ -9,17 +9,14 @@ from django import forms
 from django.db.models import Exists, OuterRef, Q
 from django.utils.translation import gettext_lazy as _
 
-from annotations.kinds.base import Media, Unit
+from annotations.kinds.base import PIVOT, SPLIT, Media, Unit, choice
 from annotations.kinds.writing import Writing
 from annotations.lib.errors import Refused
 from annotations.models import Campaign, Item, Pivot, Sentence, Worker
 from annotations.models.content import PivotQuerySet
 
 GIF, IMAGE = Pivot.Type.GIF.value, Pivot.Type.IMAGE.value
-
-
-def choices(*values: str) -> list[tuple[str, str]]:
-    return [(value, value) for value in values]
+FRAME_STUDY = 100  # GIFs, each frame described twice (3.1)
 
 
 class Describe(Writing):
@@ -27,20 +24,12 @@ class Describe(Writing):
     title = _("Describe what you see in one sentence")
 
     class Options(forms.Form):
-        pivot = forms.ChoiceField(
-            choices=choices(GIF, IMAGE, "both"),
-            required=False,
-            help_text="show GIFs, or frames and stills, or both (default: gif)",
-        )
-        split = forms.ChoiceField(
-            choices=choices("train", "heldout"),
-            required=False,
-            help_text="the selected pivots, or those held out for test sets (default: train)",
-        )
-        position = forms.ChoiceField(
-            choices=choices("middle", "first", "both"),
-            required=False,
-            help_text="which frame stands for a GIF; both makes a frame study (default: middle)",
+        pivot = PIVOT
+        split = SPLIT
+        position = choice(
+            "which frame stands for a GIF; both makes a frame study of 100 GIFs, with 2 "
+            "descriptions of each frame (default: middle)",
+            *("middle", "first", "both"),
         )
 
     def configure(self, campaign: Campaign, options: dict[str, Any]) -> str:
@@ -51,9 +40,14 @@ class Describe(Writing):
             raise Refused("--position chooses a frame. Add --pivot image, or leave it out.")
         frames = ["first", "middle"] if position == "both" else [position or "middle"]
         campaign.options |= {"pivot": pivot, "split": split, "frames": frames * (pivot != GIF)}
+        if position == "both":
+            campaign.redundancy = max(campaign.redundancy, 2)  # it compares two writers
         self.copy_rules(campaign)
         shown = {"both": "frames", "first": "first"}.get(position, pivot)
         return f"{campaign.language}-{shown}" + ("" if split == "train" else f"-{split}")
+
+    def usual_limit(self, campaign: Campaign) -> int | None:
+        return FRAME_STUDY if len(campaign.options["frames"]) > 1 else None
 
     def scenes(self, campaign: Campaign) -> PivotQuerySet:
         pivot, split = campaign.options["pivot"], campaign.options["split"]

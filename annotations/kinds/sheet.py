@@ -27,7 +27,7 @@ class Sheet(forms.Form):
         self.earlier: list[Any] = []
         self.rows: list[Row] = []
         for number, slot in enumerate(slots, 1):
-            fields = self.kind.fields(campaign, self.earlier)
+            fields = self.kind.fields(campaign, slot, self.earlier)
             for name, field in fields.items():
                 self.fields[f"{name}-{number}"] = field
                 setattr(self, f"clean_{name}-{number}", self._remember)

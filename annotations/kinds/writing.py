@@ -5,7 +5,7 @@ from typing import Any
 
 from django import forms
 
-from annotations.kinds.base import Kind
+from annotations.kinds.base import Kind, Slot
 from annotations.kinds.sentences import SentenceField
 from annotations.lib.rules import Rules
 from annotations.models import Answer, Campaign, Sentence
@@ -18,7 +18,7 @@ class Writing(Kind):
         rules = asdict(preset(campaign.language).rules)
         campaign.options["rules"] = rules | {"abbreviations": list(rules["abbreviations"])}
 
-    def fields(self, campaign: Campaign, earlier: list[Any]) -> dict[str, forms.Field]:
+    def fields(self, campaign: Campaign, slot: Slot, earlier: list[Any]) -> dict[str, forms.Field]:
         rules = Rules(**campaign.options["rules"])
         return {"text": SentenceField(rules, campaign.language, earlier)}
 

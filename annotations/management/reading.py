@@ -60,3 +60,10 @@ def _choice(text: str) -> tuple[str, str]:
     if not where:
         raise argparse.ArgumentTypeError("write it as NAME=WHERE, as in sentence=Answer.caption")
     return name, where
+
+
+def add_pairs(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "paths", metavar="FILE", type=Path, nargs="+", help="a table, or two line-aligned files"
+    )
+    parser.add_argument("--pair", required=True, help="the two languages, such as hi-en")

@@ -53,6 +53,11 @@ SIGNALS = {
         "Straight-line ratings",
         "Every item on the page got the same answer. That is honest only if they are all alike.",
     ),
+    "contradiction": Signal(
+        "Contradicts own grades",
+        "On a third of the page or more, the rater preferred the caption they graded lower, or "
+        "called two very differently graded captions the same. They may have misread the scale.",
+    ),
     "controls": Signal(
         "Run of failed controls",
         "This task passed its controls, but most of the worker's recent ones did not, so the pass "

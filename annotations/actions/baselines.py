@@ -1,0 +1,67 @@
+"""Import another project's sentence pairs, to be rated and trained on beside ours."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from django.core.exceptions import ValidationError
+from django.core.validators import validate_slug
+from django.db import IntegrityError, transaction
+
+from annotations.actions import bulk
+from annotations.lib.errors import Refused
+from annotations.lib.progress import track
+from annotations.lib.reading import Options, read_pairs
+from annotations.lib.reading.options import DEFAULTS
+from annotations.lib.text import clean
+from annotations.lib.writing.rows import batches
+from annotations.models import Collection, Corpus, Event, Pair, Pivot, Sentence
+from annotations.reports.corpora import language_pair
+
+# A baseline's name is its condition in reports.
+RESERVED = (*Pivot.Type.values, "none")
+
+
+def import_corpus(
+    collection: Collection,
+    paths: Sequence[Path],
+    *,
+    pair: str,
+    name: str,
+    options: Options = DEFAULTS,
+    actor: str,
+) -> str:
+    """Store all of one table or two line-aligned files, or nothing. Returns a summary."""
+    languages = language_pair(pair)
+    try:
+        validate_slug(name)
+    except ValidationError:
+        raise Refused("Name the corpus with letters, digits, hyphens and underscores.") from None
+    if name in RESERVED or len(name) > 100:
+        raise Refused(f"Choose a name of at most 100 characters other than {', '.join(RESERVED)}.")
+    table = read_pairs(paths, languages, options)
+    cleaned = ((clean(row.source, languages[0]), clean(row.target, languages[1])) for row in table)
+    pairs = list(dict.fromkeys(filter(all, cleaned)))
+    outcome = f"Added the baseline {name}: {len(pairs):,} pairs"
+    outcome += f", without {len(table) - len(pairs):,} repeats." if len(pairs) < len(table) else "."
+    with transaction.atomic():
+        try:
+            corpus = collection.corpora.create(
+                name=name, first_language=languages[0], second_language=languages[1]
+            )
+        except IntegrityError:
+            raise Refused(f"There is already a corpus named {name}. Choose another name.") from None
+        for batch in batches(track(pairs, "Adding pairs", len(pairs))):
+            _store(corpus, batch, languages)
+        Event.objects.create(actor=actor, action="corpus.imported", reason=outcome)
+    return f"{table.layout}\n{outcome}"
+
+
+def _store(corpus: Corpus, pairs: list[tuple[str, str]], languages: Sequence[str]) -> None:
+    saved = Sentence.objects.bulk_create(
+        Sentence(language=language, text=text, origin=Sentence.Origin.IMPORT)
+        for pair in pairs
+        for language, text in zip(languages, pair, strict=True)
+    )
+    ids = [(first.pk, second.pk) for first, second in zip(saved[::2], saved[1::2], strict=True)]
+    same = {"corpus_id": corpus.pk, "condition": corpus.name, "split": "train"}
+    bulk.insert(Pair, ["first_id", "second_id"], ids, **same)

@@ -1,0 +1,70 @@
+"""Compare two systems' captions side by side, and grade each (PLuGS 5.1)."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django import forms
+from django.utils.text import slugify
+from django.utils.translation import gettext_lazy as _
+
+from annotations.kinds.base import Slot, Unit
+from annotations.kinds.captions import GRADE_TITLES, HUMAN, Captions
+from annotations.kinds.judging import scale
+from annotations.lib import checks
+from annotations.lib.errors import Refused
+from annotations.lib.judgements import contradicts
+from annotations.lib.signals import Flag
+from annotations.models import Answer, Campaign
+
+# By place on the page. A rater never learns which is A.
+STEPS = {
+    -3: _("1 is much better"),
+    -2: _("1 is better"),
+    -1: _("1 is slightly better"),
+    0: _("About the same"),
+    1: _("2 is slightly better"),
+    2: _("2 is better"),
+    3: _("2 is much better"),
+}
+
+
+class Compare(Captions):
+    name = "compare"
+    title = _("Choose the better sentence")
+    swaps = True
+    needs_every_system = True
+    expected = checks.A_WINS
+
+    def configure(self, campaign: Campaign, options: dict[str, Any]) -> str:
+        systems = self.copy_systems(campaign, options)
+        if len(systems) == 1 and not options["systems"]:
+            systems.insert(0, HUMAN)
+        if len(systems) != 2:
+            known = ", ".join(dict.fromkeys([*systems, HUMAN]))
+            raise Refused(
+                "A comparison needs two systems. Add captions with import_sentences --system "
+                f"NAME, and choose with --systems A,B from: {known}."
+            )
+        campaign.options["systems"] = systems
+        return slugify(f"{campaign.language}-{systems[0][:30]}-vs-{systems[1][:30]}")
+
+    def units(self, campaign: Campaign, limit: int | None) -> Iterator[Unit]:
+        for scene, pivot, condition, (a, b) in self.captioned(campaign, limit):
+            if a and b:
+                yield Unit(campaign.redundancy, scene, pivot, a, b, condition)
+
+    def fields(self, campaign: Campaign, slot: Slot, earlier: list[Any]) -> dict[str, forms.Field]:
+        return {"left": scale(GRADE_TITLES), "right": scale(GRADE_TITLES), "better": scale(STEPS)}
+
+    def value(self, slot: Slot, cleaned: dict[str, Any]) -> dict[str, Any]:
+        sign = -1 if slot.swapped else 1
+        a, b = [cleaned["left"], cleaned["right"]][::sign]
+        return {"preference": sign * cleaned["better"], "grade_a": a, "grade_b": b}
+
+    def flags(self, answers: list[Answer]) -> list[Flag]:
+        """A slip or two is only counted in the report, since a flag holds the whole page."""
+        found = [str(answer.position) for answer in answers if contradicts(**answer.value)]
+        if len(found) < max(2, len(answers) / 3):
+            return []
+        detail = f"The preference contradicts the grades in questions {', '.join(found)}."
+        return [Flag("contradiction", detail)]

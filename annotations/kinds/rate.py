@@ -1,0 +1,195 @@
+"""Rate how well two sentences translate each other (the GIF paper, 4.1 and appendix A)."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from django import forms
+from django.db.models import QuerySet
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
+
+from annotations.kinds import draws, pair_controls
+from annotations.kinds.base import Slot, Unit
+from annotations.kinds.judging import Judging, JudgingOptions, scale
+from annotations.lib.checks import plain
+from annotations.lib.errors import Refused
+from annotations.lib.languages import resolve
+from annotations.models import Campaign, Control, Corpus
+from annotations.reports import corpora
+
+SAMPLE = 100
+LEVELS = {
+    1: (_("Not a translation"), _("The two sentences have nothing to do with each other.")),
+    2: (pgettext_lazy("rating", "Bad"), _("Some words match, but the meaning is different.")),
+    3: (
+        pgettext_lazy("rating", "Acceptable"),
+        _("Some of the meaning comes across, but it is a poor translation."),
+    ),
+    4: (
+        pgettext_lazy("rating", "Good"),
+        _("A few words are missing, but most of the meaning comes across."),
+    ),
+    5: (_("Perfect"), _("The translation is perfect, or nearly so.")),
+}
+Ids = tuple[int, int]  # of a pair's sentences
+
+
+class Rate(Judging):
+    name = "rate"
+    title = _("Rate how well two sentences match")
+    per_task = 10  # and a control
+    redundancy = 2
+    levels = LEVELS
+
+    class Options(JudgingOptions):
+        pair = forms.CharField(
+            max_length=200,
+            required=False,
+            help_text="the two languages to rate, such as hi-ta (default: the workers' and the "
+            "collection's)",
+        )
+        baselines = forms.CharField(
+            max_length=1000,
+            required=False,
+            help_text="imported corpora to rate as well, with commas between, or none (default: "
+            "all of that language pair)",
+        )
+        mismatch = forms.BooleanField(
+            required=False, help_text="add a mismatched pair to each page, which needs 2 or less"
+        )
+
+    def configure(self, campaign: Campaign, options: dict[str, Any]) -> str:
+        language, split = campaign.language, options["split"] or "train"
+        pair = options["pair"] and corpora.language_pair(options["pair"])
+        others = set(pair or [language, campaign.collection.language]) - {language}
+        if len(others) != 1:
+            raise Refused(
+                "Give --lang the language that the raters' pages are in, and --pair that "
+                "language with the other one, as in --lang hi --pair hi-en."
+            )
+        if options["mismatch"] and options["no_controls"]:
+            raise Refused("--mismatch adds a control. Leave out it or --no-controls.")
+        pair = [language, *others]
+        self.copy_options(campaign, options)
+        campaign.options |= {"pair": pair, "split": split, "mismatch": options["mismatch"]}
+        if options["baselines"]:
+            names = {name.strip() for name in options["baselines"].split(",")} - {"none", ""}
+            campaign.options["baselines"] = sorted(names)
+        if campaign.options["controls"]:
+            self.require_controls(campaign)
+        return "-".join([*pair, "rate"]) + ("" if split == "train" else f"-{split}")
+
+    def require_controls(self, campaign: Campaign) -> None:
+        pair = campaign.options["pair"]
+        have = self.live_pools(campaign)[0].count() + len(pair_controls.shipped(pair))
+        if have < 1 + 2 * campaign.options["mismatch"]:
+            names = "–".join(resolve(tag).name for tag in pair)
+            raise Refused(
+                f"There are {'too few' if have else 'no'} {names} controls to check raters with. "
+                f"Add about 30 perfect translations with import_controls FILE --pair "
+                f"{':'.join(pair)}. If you trust every rater, pass --no-controls."
+            )
+
+    def usual_limit(self, campaign: Campaign) -> int:
+        return SAMPLE
+
+    def units(self, campaign: Campaign, limit: int | None) -> Iterator[Unit]:
+        drawn = draws.published(campaign).filter(
+            task__campaign__language=campaign.language,
+            task__campaign__seed=campaign.seed,
+            second__language=campaign.options["pair"][1],
+        )
+        earlier = list(drawn.values_list("scene", "condition", "first", "second"))
+        units = list(self.sample(campaign, limit, earlier))
+        bought = {(first, second) for *_about, first, second in earlier}
+        for corpus in self.baselines(campaign):
+            flip = -1 if corpus.first_language != campaign.language else 1
+            rows = corpus.pairs.values_list("first", "second", "first__text", "second__text")
+            ranked = sorted(
+                (row[:2][::flip] not in bought, draws.lot(campaign.seed, *row[2:]), row[:2][::flip])
+                for row in rows.iterator()
+            )
+            units += [
+                Unit(campaign.redundancy, None, None, *ids, corpus.name)
+                for *_rank, ids in ranked[:limit]
+            ]
+        if not units:
+            raise Refused(
+                f"There are no {'-'.join(campaign.options['pair'])} pairs to rate yet. Collect "
+                "sentences with publish_hits, or add a baseline with import_corpus."
+            )
+        return iter(units)
+
+    def sample(self, campaign: Campaign, limit: int | None, earlier: list[Any]) -> Iterator[Unit]:
+        """The same scenes for every condition, beginning with those drawn before."""
+        options = campaign.options
+        splits = ["dev", "test"] if options["split"] == "heldout" else ["train"]
+        recipe = corpora.Recipe(tuple(options["pair"]), options["pivot"], "all", campaign.seed)
+        best: dict[tuple[Any, str], tuple[bytes, Ids]] = {}
+        keys = {}
+        for row in corpora.Pairs(campaign.collection, recipe):
+            if row.split in splits:
+                entry = (
+                    draws.lot(campaign.seed, row.first, row.second),
+                    (row.first_id, row.second_id),
+                )
+                view = row.scene_id, row.condition
+                best[view], keys[row.scene_id] = min(entry, best.get(view, entry)), row.pivot
+        pairs: dict[str, dict[int, Ids]] = defaultdict(dict)
+        for (scene, condition), (_lot, ids) in best.items():
+            pairs[condition][scene] = ids
+        before = {scene for scene, *_rest in earlier}
+        for scene, condition, first, second in reversed(earlier):
+            if scene in keys and condition in pairs:
+                pairs[condition][scene] = first, second
+        shared = {scene for scene in keys if all(scene in each for each in pairs.values())}
+        order = sorted(keys, key=lambda s: (s not in before, draws.lot(campaign.seed, keys[s])))
+        # Stills and held-out pivots have one condition each, so there may be no scene in common.
+        order = [scene for scene in order if scene in shared or scene in before or not shared]
+        for condition, of in sorted(pairs.items()):
+            for scene in [s for s in (order[:limit] if shared else order) if s in of][:limit]:
+                yield Unit(campaign.redundancy, scene, None, *of[scene], condition)
+
+    def baselines(self, campaign: Campaign) -> list[Corpus]:
+        pair, names = campaign.options["pair"], campaign.options.get("baselines")
+        found = campaign.collection.corpora.filter(
+            recipe={}, first_language__in=pair, second_language__in=pair
+        ).order_by("pk")
+        known = [corpus.name for corpus in found]
+        if unknown := set(names or []) - set(known):
+            raise Refused(
+                f"There is no {'-'.join(pair)} baseline named {min(unknown)}. Add it with "
+                f"import_corpus, or choose from: {', '.join([*known, 'none'])}."
+            )
+        return [corpus for corpus in found if names is None or corpus.name in names]
+
+    def notes(self, campaign: Campaign, units: list[Unit], limit: int | None) -> list[str]:
+        sizes = Counter(unit.condition for unit in units)
+        return ["Sample: " + ", ".join(f"{n:,} {name}" for name, n in sizes.items()) + "."]
+
+    def pools(self, campaign: Campaign) -> list[QuerySet[Control]]:
+        pair = campaign.options["pair"]
+        mismatched = [pair_controls.mismatched(pair)] if campaign.options["mismatch"] else []
+        return [pair_controls.good(pair), *mismatched]
+
+    def new_controls(self, campaign: Campaign) -> list[Control]:
+        options = campaign.options
+        good = pair_controls.shipped(options["pair"]) if options["controls"] else []
+        return good + (
+            pair_controls.mismatches(options["pair"], good) if options["mismatch"] else []
+        )
+
+    def show(self, campaign: Campaign, slots: list[Slot]) -> list[Slot]:
+        shown = []
+        for slot in slots:
+            pair: Any = slot.item or slot.control
+            flip = -1 if slot.control and slot.control.language != campaign.language else 1
+            shown.append(
+                replace(slot, texts=[plain(str(pair.first)), plain(str(pair.second))][::flip])
+            )
+        return shown
+
+    def fields(self, campaign: Campaign, slot: Slot, earlier: list[Any]) -> dict[str, forms.Field]:
+        return {"score": scale({score: title for score, (title, _meaning) in LEVELS.items()})}

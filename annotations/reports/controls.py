@@ -1,0 +1,37 @@
+"""Each control with how raters fared on it."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+from annotations.models import Answer, Control
+
+COLUMNS = (
+    "id", "task", "languages", "origin", "first", "second", "expected", "answers", "failed",
+    "retired",
+)  # fmt: skip
+
+
+def listing() -> Iterator[tuple[Any, ...]]:
+    """The most failed first."""
+    controls = Control.objects.select_related("caption").order_by("pk").in_bulk()
+    met: Counter[int] = Counter()
+    failed: Counter[int] = Counter()
+    for pk, value in Answer.objects.filter(control__in=Control.objects.all()).values_list(
+        "control", "value"
+    ):
+        met[pk] += 1
+        failed[pk] += not controls[pk].passed_by(value)
+    for pk, control in sorted(controls.items(), key=lambda entry: -failed[entry[0]]):
+        yield (
+            pk,
+            control.kind,
+            "-".join(filter(None, [control.language, control.second_language])),
+            control.origin,
+            str(control.caption or control.first),
+            control.second,
+            " ".join(f"{rule.replace('_', ' ')} {to}" for rule, to in control.expected.items()),
+            met[pk],
+            failed[pk],
+            "yes" if control.retired_at else "",
+        )

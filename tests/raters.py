@@ -1,0 +1,71 @@
+"""Studies of every kind, and raters who answer them. All sentences here are model-written."""
+
+from annotations.actions import ingest, leases, selection
+from annotations.kinds import KINDS
+from tests import builders
+
+
+def add_sentences(collection, folder, language="hi", keys=None, **options):
+    """Import one new sentence for each pivot; `options` are those of ingest.import_sentences."""
+    keys = keys or collection.pivots.filter(frame="").order_by("key").values_list("key", flat=True)
+    path = folder / "sentences.tsv"
+    path.write_text("".join(f"{key}\t{builders.sentence(language)}\n" for key in keys))
+    ingest.import_sentences(collection, path, language=language, **options)
+
+
+def study(kind, collection, folder, lang="hi", **terms):
+    """Give the collection what a campaign of this kind needs, and publish one."""
+    if kind == "translate":
+        selection.select(collection, top=2, hold_out=collection.pivots.count() - 2)
+    elif kind == "rate":
+        add_sentences(collection, folder, lang)
+    elif kind != "describe":
+        for system in ("old", "new"):
+            add_sentences(collection, folder, lang, system=system)
+    return builders.publish(collection, lang, task=kind, **terms)
+
+
+def honest(kind, slot, language="hi"):
+    """A careful worker's inputs for one slot. They like system B better."""
+    if kind == "rate":
+        return {
+            "score": next(iter(slot.control.expected.values()))
+            if slot.control
+            else item_score(slot)
+        }
+    if kind == "grade":
+        return {"grade": 0 if slot.control else 1 + slot.item.pk % 3}
+    if kind == "compare":
+        if bool(slot.control) == slot.swapped:
+            return {"left": 0, "right": 2, "better": 2}
+        return {"left": 2, "right": 0, "better": -2}
+    return {"text": builders.sentence(language)}
+
+
+def item_score(slot):
+    return 1 + slot.item.pk % 5
+
+
+def slots(assignment):
+    return KINDS[assignment.campaign.kind].slots(assignment.task, assignment.layout)
+
+
+def inputs(assignment, answer=None):
+    """A whole page's inputs. `answer(slot)` gives one slot's, or None to be honest there."""
+    campaign = assignment.campaign
+    return {
+        f"{name}-{number}": str(value)
+        for number, slot in enumerate(slots(assignment), 1)
+        for name, value in (
+            (answer and answer(slot)) or honest(campaign.kind, slot, campaign.language)
+        ).items()
+    }
+
+
+def complete(campaign, who=None, answer=None):
+    assignment = leases.take(campaign, who or builders.worker())
+    return builders.submit(assignment, inputs(assignment, answer))
+
+
+def fill(campaign, answer=None):
+    return [complete(campaign, answer=answer) for _ in range(builders.open_places(campaign))]
