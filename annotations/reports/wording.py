@@ -48,6 +48,8 @@ def phrases(tag: str) -> list[Phrase]:
         sources = catalogs.forms(message.id)
         for form in range(catalog.num_plurals if message.pluralizable else 1):
             notes = list(message.auto_comments)
+            if message.context:
+                notes.append(f"Used as: {message.context}.")
             numbers = [n for n in (*range(1, 200), 0, 10**6) if rule(n) == form][:3]
             if message.pluralizable:
                 notes.append(f"For a number such as {', '.join(map(str, numbers))}.")
@@ -142,7 +144,7 @@ def english() -> "Catalog":
     templates = settings.BASE_DIR / "templates"
     sources = {
         path.relative_to(templates): templatize(path.read_text("utf-8"))
-        for folder in ("work", "kinds", "market")
+        for folder in ("work", "kinds")
         for path in sorted((templates / folder).rglob("*.html"))
     }
     for path in sorted([*CODE.glob("annotations/**/*.py"), *CODE.glob("mturk/**/*.py")]):
