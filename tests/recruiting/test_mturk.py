@@ -23,7 +23,7 @@ def collected():
 
 def test_the_papers_terms_reach_mturk(mturk, crowd):
     out, err = crowd(*PUBLISH, "--json")
-    assert json.loads(out)["cost"] == "0.30"
+    assert json.loads(out)["cost"] == 0.30
     assert "0.06 in fees" in err and "--live" in err
     assert mturk.market.balance == 10_000 - Decimal("0.30")
     hit = next(iter(mturk.market.hits.values())).fields

@@ -17,7 +17,7 @@ def test_a_draft_has_filters_by_label_a_code_and_repeat_participation(prolific, 
     settings.PROLIFIC_PROJECT = PROJECT
     out, _ = crowd(*PUBLISH, "--json")
     study = prolific.study
-    assert (json.loads(out)["cost"], study["status"]) == ("2.58", "UNPUBLISHED")
+    assert (json.loads(out)["cost"], study["status"]) == (2.58, "UNPUBLISHED")
     assert json.loads(out)["url"].endswith(study["id"])
     assert [rule.get("selected_values") for rule in study["filters"]] == [["65"], ["45"], None]
     assert (study["reward"], study["total_available_places"], study["project"]) == (90, 2, PROJECT)

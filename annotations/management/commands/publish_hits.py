@@ -42,8 +42,8 @@ class Command(CrowdCommand):
         url = recruiter(campaign.recruiter).url(campaign) if campaign.pk else None
         if options["json"]:
             result = {"campaign": campaign.name, "tasks": len(plan.tasks), "url": url}
-            money = {"cost": str(plan.cost), "currency": campaign.currency}
-            self.stdout.write(json.dumps(result | money | {"budget": str(plan.budget)}))
+            money = {"cost": float(plan.cost), "currency": campaign.currency}
+            self.stdout.write(json.dumps(result | money | {"budget": float(plan.budget)}))
         elif url:
             self.stdout.write(url)
         if url and not campaign.open_link:

@@ -41,7 +41,7 @@ def test_publishing_again_adds_only_what_is_not_covered(published):
 
 def test_raising_the_redundancy_buys_only_the_difference(published):
     published("--lang", "hi")
-    assert published("--lang", "hi", "--redundancy", 3)["cost"] == "0.48"
+    assert published("--lang", "hi", "--redundancy", 3)["cost"] == 0.48
 
 
 def test_what_a_closed_campaign_lacks_can_be_published_again(crowd, collection, published):
@@ -86,7 +86,7 @@ def test_a_broken_gif_gives_its_place_to_the_next_best(crowd, collection, tmp_pa
 
 
 def test_a_dry_run_touches_nothing(published):
-    assert published("--lang", "hi", "--pivot", "both", "--dry-run")["cost"] == "0.48"
+    assert published("--lang", "hi", "--pivot", "both", "--dry-run")["cost"] == 0.48
     assert not Campaign.objects.exists()
     assert not Pivot.objects.exclude(preview="").exists()
 
