@@ -54,6 +54,7 @@ def write(
         "title": formats.markdown_text(title),
         "change": pairs.change if isinstance(pairs, Frozen) else "",
         "total": total,
+        "recipe": pairs.recipe,
         "scenes": len(scenes),
         "settings": [
             (name.replace("_", " "), formats.markdown_text(str(value)))
@@ -172,9 +173,10 @@ def _consent(campaign: Campaign) -> str:
 
 def _rated(collection: Collection, languages: tuple[str, str]) -> list[str]:
     campaigns = collection.campaigns.filter(
-        kind="rate", language__in=languages, assignments__state=Assignment.State.COUNTED
+        kind="rate", assignments__state=Assignment.State.COUNTED
     )
-    return sorted(set(campaigns.values_list("name", flat=True)))
+    found = campaigns.values_list("name", "options__pair")
+    return sorted({name for name, pair in found if set(pair) == set(languages)})
 
 
 def _report(name: str) -> str:

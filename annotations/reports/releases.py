@@ -5,15 +5,18 @@ import json
 import platform
 import unicodedata
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
+
+from django.conf import settings
+from django.db.models import Max
 
 from annotations.lib.errors import Refused
 from annotations.lib.reading import source
 from annotations.lib.writing.binary import Files
 from annotations.lib.writing.output import write_files
-from annotations.models import Collection
+from annotations.models import Collection, Sentence
 from annotations.reports import cards, frozen
 from annotations.reports.corpora import Pairs
 from annotations.reports.corpus_files import Parts, as_jsonl, version
@@ -37,6 +40,12 @@ def files(pairs: Pairs, about: About) -> Files:
     corpus = pairs.corpus if isinstance(pairs, frozen.Frozen) else None
     if corpus and not corpus.recipe:
         raise Refused(f"{corpus} was imported, so no card can describe it. Choose another format.")
+    if not corpus and not pairs.recipe.last_sentence:
+        # Sentences that arrive later must not change what the manifest builds.
+        last = Sentence.objects.filter(
+            pivot__collection=collection, language__in=pairs.recipe.languages
+        ).aggregate(last=Max("pk"))["last"]
+        pairs.recipe = replace(pairs.recipe, last_sentence=last)
     parts = Parts(pairs)
     names = {part: f"data/{part[1]}/{part[0]}.jsonl" for part in parts.counts}
 
@@ -48,6 +57,7 @@ def files(pairs: Pairs, about: About) -> Files:
         name: {"pairs": parts.counts[part], "sha256": _checksum(data(part))}
         for part, name in names.items()
     }
+    labse = pairs.recipe.pairing == "labse"
     manifest = {
         "collection": collection.name,
         "corpus": corpus and corpus.name,
@@ -59,6 +69,7 @@ def files(pairs: Pairs, about: About) -> Files:
         },
         "versions": {
             **{package: version(package) for package in PACKAGES},
+            **({"pairing_model": _pairing_model()} if labse else {}),
             "python": platform.python_version(),
             "unicode": unicodedata.unidata_version,
         },
@@ -121,6 +132,12 @@ def rebuild(path: Path, folder: Path | None) -> int:
     if folder:
         save(release, folder)
     return sum(entry.get("pairs", 0) for entry in built.values())
+
+
+def _pairing_model() -> str:
+    """Its name, without the path to a local copy."""
+    model = settings.PAIRING_MODEL
+    return Path(model).name if Path(model).exists() else model
 
 
 def _read(path: Path) -> tuple[dict[str, Any], dict[str, str]]:

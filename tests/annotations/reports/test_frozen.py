@@ -48,3 +48,12 @@ def test_refusals(crowd, done, flags, cause):
     crowd("export_corpus", "--pair=hi-en", "--freeze=v1")
     with pytest.raises(CommandError, match=cause):
         crowd("export_corpus", *flags)
+
+
+def test_a_baseline_is_written_as_it_came_but_not_released(crowd, collection, tmp_path):
+    (tmp_path / "b.tsv").write_text("एक नाव\ta boat\n")
+    crowd("import_corpus", tmp_path / "b.tsv", "--pair=hi-en", "--name=old")
+    crowd("export_corpus", "--corpus=old", "--format=text", "--output", tmp_path)
+    assert (tmp_path / "train.old.hi-en.hi").read_text() == "एक नाव\n"
+    with pytest.raises(CommandError, match="was imported"):
+        crowd("export_corpus", "--corpus=old", "--format=release", "--output", tmp_path)

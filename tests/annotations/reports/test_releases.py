@@ -7,10 +7,10 @@ import sys
 import pytest
 from django.core.management import CommandError
 
-from annotations.actions import sentences
+from annotations.actions import leases, sentences
 from annotations.models import Sentence, Worker
 from tests.annotations.lib.reading.saving import save
-from tests.builders import fill, publish
+from tests.builders import fill, publish, sheet, submit, worker
 
 LOAD = """
 import json, sys, datasets
@@ -79,12 +79,32 @@ def test_the_card_quotes_the_stock_consent_in_the_workers_language(collection, r
     assert "<" not in consent
 
 
+def test_the_card_quotes_the_pairs_rating_campaign_unasked(collection, release):
+    assert "No ratings by people" in (release() / "README.md").read_text()
+    campaign = publish(collection, task="rate", no_controls=True, redundancy=1)
+    assignment = leases.take(campaign, worker())
+    submit(assignment, {name: 2 + n % 3 for n, name in enumerate(sheet(assignment).fields)})
+    assert f"### {campaign.name} (rate)" in (release() / "README.md").read_text()
+
+
 def test_the_manifest_has_every_files_checksum(release):
     files = contents(release())
     listed = json.loads(files.pop("manifest.json"))["files"]
     assert {name: entry["sha256"] for name, entry in listed.items()} == {
         name: hashlib.sha256(content).hexdigest() for name, content in files.items()
     }
+
+
+@pytest.mark.parametrize("flag", ["--seed=9", "--pairing=words"])
+def test_the_manifest_rebuilds_the_release_after_more_sentences_arrive(
+    crowd, release, tmp_path, flag
+):
+    first = release(flag)
+    for lang, text in [("hi", "नया वाक्य"), ("en", "a new sentence")]:
+        path = save(tmp_path, "".join(f"g00{n}.gif\t{text}\n" for n in range(10)))
+        crowd("import_sentences", path, "--lang", lang, "--pivot=image")
+    crowd("rebuild_release", first / "manifest.json", "--output", tmp_path / "again")
+    assert contents(tmp_path / "again") == contents(first) != contents(release(flag, name="new"))
 
 
 def test_a_rebuild_that_would_differ_is_refused(crowd, release, tmp_path):
