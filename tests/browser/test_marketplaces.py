@@ -45,12 +45,6 @@ def test_from_preview_to_approval_in_the_sandboxs_frame(ours, collection, phone,
     frame.locator("form .button").click()
     expect(frame.locator("textarea")).to_have_count(5)
     sentences = steps.fill(frame, "ta")
-
-    page.reload()  # which starts the frame again from its first address
-    expect(frame.locator("[data-turn]")).to_be_attached()
-    page.wait_for_load_state()
-    frame.locator("form .button").click()
-    expect(frame.locator("textarea").last).to_have_value(sentences[-1])
     frame.locator(".bar .button").click()
     expect(frame.locator("h1")).to_have_text("HIT submitted.")
 
@@ -59,6 +53,24 @@ def test_from_preview_to_approval_in_the_sandboxs_frame(ours, collection, phone,
     expect(page.locator("main b")).to_have_text("Approved")
     assert collected() == {*sentences}
     assert page.context.cookies() == []
+
+
+def test_a_draft_survives_a_reload_where_the_frame_has_storage(ours, collection, phone, mturk_wire):  # noqa: F811
+    sync.deliver(builders.publish(collection, "ta", via="mturk", limit=1))
+    page = phone()
+    # Chromium denies storage to a frame from another site, but not from another port.
+    page.goto(mturk_wire.url.replace("127.0.0.1", "localhost"))
+    page.click("main li a")
+    page.get_by_role("button", name="Accept").click()
+    page.wait_for_load_state()
+    frame = page.frame_locator("iframe")
+    frame.locator("form .button").click()
+    frame.locator("textarea").wait_for()
+    page.frames[1].wait_for_load_state()
+    [sentence] = steps.fill(frame, "ta")
+    page.reload()  # which starts the frame again from its first address
+    frame.locator("form .button").click()
+    expect(frame.locator("textarea")).to_have_value(sentence)
 
 
 def test_through_prolifics_entry_and_exit(ours, collection, phone, prolific_wire):  # noqa: F811
@@ -71,7 +83,9 @@ def test_through_prolifics_entry_and_exit(ours, collection, phone, prolific_wire
     expect(page.locator("textarea")).to_have_count(5)
     sentences = steps.fill(page, "ta")
     page.click(".bar .button")
-    expect(page.locator("h1")).to_have_text(f"Submitted with {study['completion_codes'][0]['code']}")
+    expect(page.locator("h1")).to_have_text(
+        f"Submitted with {study['completion_codes'][0]['code']}"
+    )
 
     sync.sync()
     assert [each["status"] for each in prolific_wire.site.submissions.values()] == ["APPROVED"]
