@@ -1,5 +1,6 @@
 """Every setting comes from the environment or a .env file; docs/settings.md lists them."""
 
+from datetime import timedelta
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -98,6 +99,9 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 INSTALLED_APPS = [
     "annotations",
     "mturk",
+    "unfold.apps.BasicAppConfig",
+    "axes",
+    "django.contrib.admin.apps.SimpleAdminConfig",  # no autodiscovery, so commands start quickly
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",
@@ -115,6 +119,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "crowd.urls"
 WSGI_APPLICATION = "crowd.wsgi.application"
@@ -131,6 +136,34 @@ TEMPLATES = [
             ]
         },
     }
+]
+
+# Researchers' accounts
+AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
+    "django.contrib.auth.backends.ModelBackend",
+]
+AUTH_PASSWORD_VALIDATORS = [
+    {
+        "NAME": "django.contrib.auth.password_validation.MinimumLengthValidator",
+        "OPTIONS": {"min_length": 10},
+    },
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+LOGIN_URL = "admin:login"
+AXES_FAILURE_LIMIT = 10
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_CLIENT_IP_CALLABLE = "annotations.views.addresses.client_ip"
+AXES_LOCKOUT_CALLABLE = "annotations.admin.signing_in.locked_out"
+AXES_DISABLE_ACCESS_LOG = True
+
+LARGEST_UPLOAD = 2 * 2**30
+DATA_UPLOAD_MAX_NUMBER_FILES = 500  # each is an open file while the request lasts
+FILE_UPLOAD_HANDLERS = [
+    "annotations.views.uploads.Gate",
+    "django.core.files.uploadhandler.MemoryFileUploadHandler",
+    "django.core.files.uploadhandler.TemporaryFileUploadHandler",
 ]
 
 STATIC_URL = "/static/"

@@ -1,8 +1,12 @@
 from django.urls import path
+from django.views.generic import RedirectView
 
+from annotations.admin import urls as admin
 from annotations.views import language_test, market, media, work
 
 urlpatterns = [
+    path("", RedirectView.as_view(pattern_name="admin:index")),
+    path("admin/", admin.urls),
     path("c/<slug:code>/", work.open_link, name="open-link"),
     path("w/<str:token>/", work.home, name="home"),
     path("w/<str:token>/c/<slug:code>/", work.welcome, name="welcome"),

@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 from django.conf import settings
 from django.db import connections
 
+from annotations.actions import accounts
 from annotations.management import server
 from annotations.management.base import CrowdCommand, count, positive
 from annotations.models import Campaign
@@ -30,6 +31,10 @@ class Command(CrowdCommand):
         if not settings.PUBLIC_URL_IS_SET:
             settings.PUBLIC_URL = f"http://127.0.0.1:{port}"
         self.say(f"PivotCrowd listens on {host}:{port}, for {settings.PUBLIC_URL}")
+        if first := accounts.first_link():
+            self.say(f"Create the first account with this link, which works once:\n  {first}")
+        else:
+            self.say(f"Sign in at {settings.PUBLIC_URL}/admin/")
         for campaign in Campaign.objects.filter(recruiter="link", state="open", open_link=True):
             self.say(f"  {campaign}: {link.Link().url(campaign)}")
         if advice := link.sharing_advice():

@@ -1,0 +1,1 @@
+"""The researcher's pages. They read through reports and write through actions."""

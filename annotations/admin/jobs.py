@@ -1,0 +1,121 @@
+"""Long work: starting it, waiting for it, and handing over its file."""
+
+from collections.abc import Callable
+from datetime import timedelta
+from typing import Any
+
+from django.db.models import QuerySet
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+from django.utils import timezone
+
+from annotations.actions import handover, jobs
+from annotations.admin import paging
+from annotations.admin.site import Answered, Link, actor, page, render
+from annotations.models import Event, Job
+from annotations.models.roles import Role, may
+
+FRESH = timedelta(minutes=10)
+RECENT = 100  # jobs among which one to reuse is looked for
+LOOKING = "Working out: "  # opens the title of a job that only reads
+# A result's key -> the page to go on to.
+ONWARD = {
+    "campaign": ("admin:campaign", "Open the campaign"),
+    "collection": ("admin:collection", "See the pivots"),
+    "worker": ("admin:worker", "Back to the worker"),
+    "corpus": ("admin:corpus", "Open the corpus"),
+    "report": ("admin:report", "See the report"),
+}
+
+
+def start(
+    request: HttpRequest, title: str, function: Callable[..., Any], /, **arguments: Any
+) -> HttpResponse:
+    """Queue the work, and go to its progress bar."""
+    return redirect("admin:job", jobs.start(title, function, actor=actor(request), **arguments).pk)
+
+
+def worked_out(
+    request: HttpRequest, what: str, function: Callable[..., Any], /, **arguments: Any
+) -> Job:
+    """For a page whose figures take long: the finished job, or else the view ends with a bar.
+
+    The page's address then names the job, so a campaign that keeps changing still gets an answer.
+    """
+    path = f"{function.__module__}.{function.__name__}"
+    mine = Job.objects.filter(actor=actor(request), function=path)
+    job = mine.filter(pk=paging.number(request, "job")).first()
+    named = job is not None and job.arguments == arguments
+    if job is None or not named:
+        job = _reusable(path, actor(request), arguments) or jobs.start(
+            LOOKING + what, function, actor=actor(request), **arguments
+        )
+    if job.state == Job.State.DONE:
+        return job
+    if named:
+        raise Answered(_show(request, job, what[:1].upper() + what[1:]))
+    query = request.GET.copy()
+    query["job"] = str(job.pk)
+    raise Answered(redirect(f"{request.path}?{query.urlencode()}"))
+
+
+def _reusable(function: str, by: str, arguments: dict[str, Any]) -> Job | None:
+    """Every change is logged, so a job that began after the last event is still right."""
+    since = timezone.now() - FRESH
+    if last := Event.objects.order_by("-pk").values_list("time", flat=True).first():
+        since = max(since, last)
+    for job in Job.objects.defer("result").order_by("-pk")[:RECENT]:
+        same = (job.function, job.actor, job.arguments) == (function, by, arguments)
+        current = job.state == Job.State.QUEUED or job.created_at > since
+        if same and current and job.state != Job.State.FAILED:
+            return job
+    return None
+
+
+def visible(request: HttpRequest) -> QuerySet[Job]:
+    everyone = may(request.user, Role.OWNER)
+    return Job.objects.all() if everyone else Job.objects.filter(actor=actor(request))
+
+
+@page("jobs/", "jobs", link=Link("Background work", "pending_actions", "Setup", 80))
+def listing(request: HttpRequest) -> HttpResponse:
+    found = visible(request).exclude(title__startswith=LOOKING).defer("result", "arguments")
+    return render(
+        request, "dashboard/jobs.html", "Background work", page=paging.newest(request, found)
+    )
+
+
+@page("jobs/<int:pk>/", "job")
+def detail(request: HttpRequest, pk: int) -> HttpResponse:
+    job = get_object_or_404(visible(request), pk=pk)
+    return _show(request, job, job.title)
+
+
+@page("jobs/<int:pk>/file/", "job-file")
+def file(request: HttpRequest, pk: int) -> FileResponse:
+    result = get_object_or_404(visible(request), pk=pk).result
+    if "file" not in result or (result.get("private") and not may(request.user, Role.OWNER)):
+        raise Http404
+    return FileResponse(handover.path(result["file"]).open("rb"), as_attachment=True)
+
+
+def _show(request: HttpRequest, job: Job, title: str) -> HttpResponse:
+    busy = job.state in (Job.State.QUEUED, Job.State.RUNNING)
+    onward = [
+        (reverse(name, args=[job.result[key]]), label)
+        for key, (name, label) in ONWARD.items()
+        if job.result.get(key)
+    ]
+    ahead = job.state == Job.State.QUEUED and Job.objects.filter(state=Job.State.RUNNING).exists()
+    return render(
+        request,
+        "dashboard/job.html",
+        title,
+        202 if busy else 200,
+        job=job,
+        busy=busy,
+        ahead=ahead,
+        onward=onward,
+        file_name=job.result.get("file", "").partition("/")[2],
+    )

@@ -1,0 +1,15 @@
+"""Importing a module registers its pages. Only the web server comes here, never a command."""
+
+from importlib import import_module
+
+from annotations.admin.site import site
+
+MODULES = [
+    "signing_in",
+    "dashboard",
+    "jobs",
+]
+for module in MODULES:
+    import_module(f"annotations.admin.{module}")
+
+urls = site.urls

@@ -1,0 +1,62 @@
+// The theme's own scripts need 'unsafe-eval', so these few stand in for them.
+document.documentElement.classList.toggle("dark", matchMedia("(prefers-color-scheme: dark)").matches);
+
+const pause = (ms) => new Promise((go) => setTimeout(go, ms));
+
+// Ask for a page until it stops answering 202, showing its progress in `box` meanwhile.
+async function follow(url, box, part) {
+  for (let wait = 250; ; wait = Math.min(wait * 1.3, 2000)) {
+    const reply = await fetch(url).catch(() => null);
+    if (reply) {
+      url = reply.url;
+      const page = new DOMParser().parseFromString(await reply.text(), "text/html");
+      if (reply.status !== 202) return page;
+      box.replaceChildren(...page.querySelector(part).childNodes);
+    }
+    await pause(wait);
+  }
+}
+
+addEventListener("DOMContentLoaded", () => {
+  const busy = document.querySelector("[data-job=queued], [data-job=running]");
+  if (busy) follow(location.href, busy, "[data-job]").then(() => location.reload());
+  // Once shown, a reload should work the figures out afresh.
+  const here = new URL(location);
+  if (!busy && here.searchParams.has("job")) {
+    here.searchParams.delete("job");
+    history.replaceState(null, "", here);
+  }
+  for (const box of document.querySelectorAll("[data-load]")) {
+    follow(box.dataset.load, box, "[data-job]").then((page) => {
+      box.replaceChildren(...page.querySelector("#content").childNodes);
+    });
+  }
+});
+
+addEventListener("click", async ({ target }) => {
+  const menu = target.closest("[data-menu]");
+  if (menu) menu.ariaExpanded = menu.closest(".sidebar").classList.toggle("open");
+  if (target.closest("[data-back] button")) history.back();
+  const copy = target.closest("[data-copy] button");
+  if (copy) {
+    const box = copy.closest("[data-copy]").querySelector("input");
+    box.select();
+    // The clipboard API is missing on plain http, as on a local network.
+    await (navigator.clipboard?.writeText(box.value) ?? document.execCommand("copy"));
+    copy.textContent = "Copied";
+  }
+});
+
+addEventListener("change", ({ target }) => {
+  if (target.closest("form[data-filter]")) target.form.requestSubmit();
+});
+
+addEventListener("submit", (event) => {
+  const { confirm: question, largest } = event.target.dataset;
+  if (question && !confirm(question)) event.preventDefault();
+  const files = [...event.target.querySelectorAll("[type=file]")].flatMap((box) => [...box.files]);
+  if (largest && files.reduce((sum, file) => sum + file.size, 0) > largest) {
+    event.preventDefault();
+    alert(`An upload can have at most ${largest / 2 ** 30} GB. Send it in parts.`);
+  }
+});
