@@ -24,10 +24,10 @@ def examples(language: str) -> Examples:
     if own.good or own.bad:
         return Examples(own.good, own.bad, stock=False)
     with speaking(own.language.tag):
-        # Translators: an example. The drawing shows a brown dog running after a red ball.
-        good = _("A brown dog is running after a red ball.")
+        # Translators: an example. The drawing shows a brown dog chasing a blue butterfly.
+        good = _("A brown dog is chasing a blue butterfly.")
         bad = (
-            (_("Dog and ball."), _("Not a full sentence")),
+            (_("Dog and butterfly."), _("Not a full sentence")),
             (_("This is such a cute dog!"), _("An opinion, not what happens")),
             # Translators: use a usual name for a dog.
             (_("Max is playing before his dinner."), _("A name, and a guess")),

@@ -62,7 +62,7 @@ def test_a_presets_examples_replace_the_drawing(client, collection, settings, tm
     (tmp_path / "languages/en.toml").write_text('good = ["A cook stirs a pot."]')
     html = client.get(f"/c/{builders.publish(collection, 'en').code}/").text
     assert "A cook stirs a pot." in html
-    assert "red ball" not in html
+    assert "butterfly" not in html
 
 
 def test_a_preview_offers_no_start(collection):
