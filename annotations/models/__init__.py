@@ -6,7 +6,7 @@ from annotations.models.jobs import Job
 from annotations.models.ledger import Event, Payment
 from annotations.models.work import Answer, Assignment, Worker
 
-from . import postings, ratings, screening
+from . import postings, ratings, screening, tokens
 
 __all__ = [
     "Answer",
@@ -27,4 +27,5 @@ __all__ = [
     "postings",
     "ratings",
     "screening",
+    "tokens",
 ]
