@@ -34,6 +34,10 @@ class Console:
                 )
             )
 
+    def show(self, laid_out: str) -> None:
+        """Tables keep their own lines."""
+        self._write(textwrap.indent(laid_out.rstrip(), " " * 5))
+
     def run(self, command: str, *, quiet: bool = False) -> str:
         """Returns the command's standard output."""
         self._write(f"   $ crowd {command}", fg="cyan")

@@ -7,6 +7,7 @@ from pathlib import Path
 from django.conf import settings
 
 from annotations.actions import review
+from annotations.demo import judging
 from annotations.demo.console import Console
 from annotations.demo.describing import describe_all
 from annotations.demo.server import Server
@@ -28,6 +29,8 @@ def run(console: Console, server: Server) -> dict[str, str]:
     server.wait_until_listening()
     collect(console, links)
     export(console)
+    judging.rate(console)
+    judging.compare(console, SAMPLES)
     return reopen(console)
 
 

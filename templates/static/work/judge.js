@@ -8,7 +8,7 @@
     if (!scale) return submit.focus();
     (chosen(scale) || scale.querySelector("input")).focus({ preventScroll: true });
     scale.closest(".row").scrollIntoView({ block: "nearest" });
-    scale.scrollIntoView({ block: "nearest" });
+    (scale.matches(".steps") ? scale.nextElementSibling : scale).scrollIntoView({ block: "nearest" });
   }
 
   addEventListener("keydown", (event) => {
@@ -20,7 +20,9 @@
     const input = digit && scale && scale.querySelectorAll("input")[digit[1] - 1];
     if (input) {
       input.click();
-      goTo(warn(scale.closest(".row")) ? scale : scales[scales.indexOf(scale) + 1]);
+      // Stay at the preference while it contradicts the grades, so that the warning is read.
+      const stay = scale.matches(".steps") && warn(scale.closest(".row"));
+      goTo(stay ? scale : scales[scales.indexOf(scale) + 1]);
     } else if (event.key === "Backspace") {
       goTo(scales[Math.max(0, (scale ? scales.indexOf(scale) : scales.length) - 1)]);
     } else if (event.key === "Enter" && here) {

@@ -1,0 +1,67 @@
+import random
+
+import pytest
+
+from annotations.lib import checks
+from annotations.lib.checks import Attempt
+
+
+@pytest.mark.parametrize(
+    ("written", "shown"),
+    [
+        ("a man is dancing .", "a man is dancing"),
+        ("A Man, smiling, is “dancing”!", "a man smiling is dancing"),
+        ("the man 's dog does n't bark .", "the man's dog doesn't bark"),
+        ("The man’s T-shirt costs 3.50 - half", "the man's t-shirt costs 3.50 half"),
+        ("वह धीरे-धीरे चलता है ।", "वह धीरे-धीरे चलता है"),
+        ("ஒரு நாய் ஓடுகிறது.", "ஒரு நாய் ஓடுகிறது"),
+        ("...", "..."),
+    ],
+)
+def test_style_is_taken_out_of_what_raters_read(written, shown):
+    assert checks.plain(written) == shown
+
+
+@pytest.mark.parametrize(
+    ("preference", "grades", "passed"),
+    [(-1, (0, 0), True), (0, (0, 0), True), (0, (2, 2), False), (1, (0, 0), False)],
+)
+def test_a_bad_caption_may_be_called_no_better_than_nonsense(preference, grades, passed):
+    value = {"preference": preference, "grade_a": grades[0], "grade_b": grades[1]}
+    assert checks.passes(checks.A_WINS, value) == passed
+
+
+def test_nonsense_shares_no_word_with_what_was_said_about_the_pivot():
+    others = ["A cat sleeps on the warm sofa.", "Two men row a boat."]
+    made = checks.nonsense("A dog runs.", ["the cat hides"], others, random.Random(0)).split()
+    assert len(made) == 3
+    assert set(made) <= {"sleeps", "on", "warm", "sofa", "two", "men", "row", "boat"}
+
+
+def test_nonsense_needs_neither_spaces_nor_other_captions():
+    caption = "一只狗在草地上跑"
+    made = checks.nonsense(caption, [], [caption], random.Random(0))
+    assert made != caption
+    assert len(made) == len(caption)
+
+
+def test_raters_who_pass_other_controls_expose_an_unfair_one():
+    attempts = [Attempt(control, rater, control != 0) for rater in "abc" for control in range(3)]
+    assert checks.unfair(attempts) == [0]
+    assert checks.unfair(attempts[:6]) == []
+
+
+def test_a_control_failed_far_more_than_the_rest_is_unfair_though_each_rater_came_once():
+    attempts = [Attempt(rater % 10, rater, rater % 10 != 0) for rater in range(50)]
+    assert checks.unfair(attempts) == [0]
+
+
+@pytest.mark.parametrize(("honest", "tasks"), [(0, 1), (0, 10), (0.5, 1), (0.5, 10), (0.9, 3)])
+def test_a_crowd_of_guessers_retires_nothing(honest, tasks):
+    rng = random.Random(0)
+    attempts = [
+        Attempt(control, rater, rater < 400 * honest or rng.random() < 0.2)
+        for rater in range(400)
+        for control in rng.sample(range(40), tasks)
+    ]
+    assert checks.unfair(attempts) == []
