@@ -1,6 +1,5 @@
 """What compare and grade share: systems' captions of a pivot, or translations of its sentence."""
 
-import random
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -11,7 +10,7 @@ from django.db.models import Exists, Min, OuterRef, Q, QuerySet
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
-from annotations.kinds import draws
+from annotations.kinds import caption_controls, draws
 from annotations.kinds.base import Media, Slot
 from annotations.kinds.judging import Judging, JudgingOptions
 from annotations.lib import checks
@@ -21,7 +20,6 @@ from annotations.models import Campaign, Control, Item, Pivot, Sentence
 from annotations.models.content import PivotQuerySet, SentenceQuerySet
 
 HUMAN = "human"
-CONTROLS = 60
 GRADES = {
     0: (pgettext_lazy("grade", "Bad"), _("It is wrong, or it makes no sense.")),
     1: (pgettext_lazy("grade", "Acceptable"), _("The main point is right, with some mistakes.")),
@@ -118,7 +116,7 @@ class Captions(Judging):
         tested = Item.objects.filter(
             Q(first=OuterRef("pk")) | Q(first=OuterRef("revises")), task__campaign__kind="translate"
         )
-        sentences = Sentence.objects.usable().filter(language=language, source=None)
+        sentences = Sentence.objects.usable().filter(language=language)
         return sentences.annotate(tested=Exists(tested))
 
     def scenes(self, campaign: Campaign) -> PivotQuerySet:
@@ -176,33 +174,8 @@ class Captions(Judging):
         return [campaign.controls.filter(caption__current=True, caption__pivot__excluded=False)]
 
     def new_controls(self, campaign: Campaign) -> list[Control]:
-        """Nonsense for some of the campaign's own pivots, made of other pivots' words."""
-        if not campaign.options["controls"]:
-            return []
-        rng = random.Random(f"{campaign.seed}:controls")
-        items = Item.objects.filter(task__campaign=campaign).order_by("pk")
-        captions = dict(items.values_list("pivot", "first"))
-        some = rng.sample(list(captions), min(len(captions), 3 * CONTROLS))
-        said: dict[int, dict[int, str]] = defaultdict(dict)
-        about = Sentence.objects.filter(pivot__in=some, language=campaign.language)
-        for pivot, pk, text in about.values_list("pivot", "pk", "text"):
-            said[pivot][pk] = text
-        words = [said[pivot][captions[pivot]] for pivot in some]
-        used = set(campaign.controls.values_list("caption__pivot", flat=True))
-        lacking = max(0, CONTROLS - self.live_pools(campaign)[0].count())
-        return [
-            Control(
-                kind=self.name,
-                expected=self.expected,
-                language=campaign.language,
-                campaign=campaign,
-                caption_id=captions[pivot],
-                second=checks.nonsense(
-                    said[pivot][captions[pivot]], said[pivot].values(), words, rng
-                ),
-            )
-            for pivot in [pivot for pivot in some if pivot not in used][:lacking]
-        ]
+        pools = self.live_pools(campaign)
+        return caption_controls.make(campaign, self.expected, pools[0].count()) if pools else []
 
     def show(self, campaign: Campaign, slots: list[Slot]) -> list[Slot]:
         shown = [self.contents(slot) for slot in slots]

@@ -112,8 +112,8 @@ class Rate(Judging):
                 for row in rows.iterator()
             )
             units += [
-                Unit(campaign.redundancy, None, None, *ids, corpus.name)
-                for *_rank, ids in ranked[:limit]
+                Unit(campaign.redundancy, None, None, first, second, corpus.name)
+                for *_rank, (first, second) in ranked[:limit]
             ]
         if not units:
             raise Refused(

@@ -77,7 +77,7 @@ def admit(posting: Posting, visitor: Visitor, receipt: str, address: str) -> Arr
     if not re.fullmatch("[0-9a-f]{32}", receipt) or Arrival.objects.filter(receipt=receipt):
         receipt = new_secret()
     about = {"submit_to": visitor.submit_to, "address": address}
-    layout = KINDS[campaign.kind].deal(posting.task, worker)
+    layout = KINDS[campaign.kind].deal(posting.task, worker, visitor.worker_id)
     return posting.arrivals.get_or_create(
         receipt=receipt, defaults={**ids, **about, "layout": layout}
     )[0]

@@ -27,7 +27,11 @@ def samples(name):
 def test_the_demo_collects_corpora_and_leaves_tasks_open(tmp_path):
     mine = {"CROWD_HOME": str(tmp_path / "mine"), "DATABASE_URL": "not even an address"}
     options = {"env": os.environ | mine | {"TMPDIR": str(tmp_path)}, "cwd": tmp_path, "text": True}
-    with running([*MANAGE, "demo", "--port", "0"], stdout=subprocess.PIPE, **options) as demo:
+    command, said = [*MANAGE, "demo", "--port", "0"], tmp_path / "said.txt"
+    with (
+        said.open("w") as log,
+        running(command, stdout=subprocess.PIPE, stderr=log, **options) as demo,
+    ):
         printed = dict(demo.stdout.readline().split(None, 1) for _ in range(4))
         link = printed["Tamil"].strip()
 
@@ -41,6 +45,9 @@ def test_the_demo_collects_corpora_and_leaves_tasks_open(tmp_path):
         assert demo.wait(60) == 0
         assert not listening(int(link.split("/")[2].split(":")[1]))
     assert not (tmp_path / "mine").exists()
+    story = " ".join(said.read_text().split())
+    assert story.count("was rejected and republished, and 2 other raters did it") == 1
+    assert "Side by side: careful (B) against hasty (A) Figure All items" in story
     for name in ("hi-en", "ta-en", "hi-ta"):
         lines = Path(printed["Corpora"].strip(), f"{name}.jsonl").read_text("utf-8").splitlines()
         pairs = [json.loads(line) for line in lines]

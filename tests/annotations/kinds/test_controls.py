@@ -1,6 +1,7 @@
 import csv
 
 import pytest
+from django.utils.translation import gettext
 
 from annotations.actions import controls, leases, ledger, review
 from annotations.actions.sync import sync
@@ -9,6 +10,7 @@ from annotations.kinds.judging import FAILED
 from annotations.models import Assignment, Control
 from annotations.recruiters import link
 from annotations.reports import judgements
+from annotations.reports.wording import speaking
 from tests import builders, raters
 from tests.pages import press
 
@@ -54,12 +56,15 @@ def test_a_failed_task_counts_nowhere_and_goes_to_another(
 def test_raters_are_warned_and_told_in_their_own_language(collection, tmp_path, client):
     campaign, worker = raters.study("rate", collection, tmp_path), builders.worker()
     welcome = client.get(link.personal_url(worker, campaign))
-    assert "जाँच" in welcome.text or "जांच" in welcome.text
+    with speaking("hi"):
+        warning = gettext("Each task has hidden check questions with known answers.")
+        feedback = gettext(FAILED)
+    assert warning in welcome.text
     page = press(client, welcome)
     receipt = press(client, page, **raters.inputs(worker.assignments.get(), giving(1))).text
     assert worker.assignments.get().reason == FAILED
-    assert 'class="hint"' in receipt
-    assert "check question" not in receipt
+    assert feedback in receipt
+    assert not (warning.isascii() or feedback.isascii())
 
 
 def test_the_mismatch_catches_a_rater_who_always_answers_five(collection, tmp_path):

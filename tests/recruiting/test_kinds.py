@@ -1,0 +1,48 @@
+"""The kinds other than describe, on the marketplaces."""
+
+from types import SimpleNamespace
+
+import pytest
+
+from annotations.actions import controls, selection
+from annotations.models.postings import Arrival
+from annotations.reports import judgements
+from tests import raters
+
+
+def judge(via, answer=None):
+    turn = via.start()
+    if arrival := Arrival.objects.filter(remote_id=turn.remote_id).first():
+        dealt = {"task": arrival.posting.task, "layout": arrival.layout}
+        page = SimpleNamespace(campaign=via.campaign, **dealt)
+    else:
+        page = via.assignment(turn)
+    via.hand_in(turn.answer(**raters.inputs(page, answer)))
+    via.sync()
+    return turn
+
+
+@pytest.mark.parametrize("kind", ["translate", "compare", "grade"])
+def test_each_kind_is_done_and_paid(market, kind, tmp_path):
+    selection.select(market.collection, top=2, hold_out=2)
+    for system in ("old", "new"):
+        raters.add_sentences(market.collection, tmp_path, "ta", system=system)
+    market.publish(task=kind, limit=1)
+    turn = judge(market)
+    assert (market.assignment(turn).state, market.received(turn)) == ("counted", 1)
+
+
+def test_a_failed_rating_is_republished_and_paid_once_its_control_is_retired(market, tmp_path):
+    raters.add_sentences(market.collection, tmp_path, "ta")
+    campaign = market.publish(task="rate", limit=1)
+    failed = judge(market, lambda slot: {"score": 2})
+    assert market.received(failed) == (market.name == "prolific")
+    market.sync()
+    passed = [judge(market), judge(market)]
+    assert len(list(judgements.rows(campaign))) == 2
+    assert len({str(market.assignment(turn).layout) for turn in [failed, *passed]}) > 1
+
+    control = market.assignment(failed).answers.get(item=None).control
+    assert controls.retire(control, actor="test") == 1
+    market.sync()
+    assert (market.assignment(failed).state, market.received(failed)) == ("surplus", 1)
