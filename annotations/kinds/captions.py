@@ -10,7 +10,7 @@ from django.db.models import Exists, Min, OuterRef, Q, QuerySet
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
-from annotations.kinds import caption_controls, draws
+from annotations.kinds import caption_controls
 from annotations.kinds.base import Media, Slot
 from annotations.kinds.judging import Judging, JudgingOptions
 from annotations.lib import checks
@@ -18,6 +18,7 @@ from annotations.lib.errors import Refused
 from annotations.lib.languages import resolve
 from annotations.models import Campaign, Control, Item, Pivot, Sentence
 from annotations.models.content import PivotQuerySet, SentenceQuerySet
+from annotations.reports import draws
 
 HUMAN = "human"
 GRADES = {

@@ -10,14 +10,14 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
-from annotations.kinds import draws, pair_controls
+from annotations.kinds import pair_controls
 from annotations.kinds.base import Slot, Unit
 from annotations.kinds.judging import Judging, JudgingOptions, scale
 from annotations.lib.checks import plain
 from annotations.lib.errors import Refused
 from annotations.lib.languages import resolve
 from annotations.models import Campaign, Control, Corpus
-from annotations.reports import corpora
+from annotations.reports import corpora, draws
 
 SAMPLE = 100
 LEVELS = {

@@ -11,7 +11,6 @@ from django.db.models.functions import Coalesce
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from annotations.kinds import draws
 from annotations.kinds.base import PIVOT, SPLIT, Layout, Slot, Unit
 from annotations.kinds.sentences import SentenceField
 from annotations.kinds.writing import Writing
@@ -21,6 +20,7 @@ from annotations.lib.overlap import mean_overlap_f1
 from annotations.lib.rules import Rules
 from annotations.lib.text import tokens
 from annotations.models import Answer, Campaign, Item, Sentence, Task, Worker
+from annotations.reports import draws
 
 ALIKE = 0.7  # overlap F1 from which two sources may well have one translation
 

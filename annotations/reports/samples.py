@@ -2,10 +2,10 @@
 
 from django.db.models.functions import Coalesce
 
-from annotations.kinds.draws import lot
 from annotations.lib.errors import Refused
 from annotations.lib.languages import resolve
 from annotations.models import Collection, Sentence
+from annotations.reports.draws import lot
 
 COLUMNS = ("sentence", "assignment", "pivot", "condition", "split", "source", "translation")
 

@@ -3,6 +3,7 @@ from playwright.sync_api import expect
 from annotations.recruiters import link
 from tests import builders, raters
 from tests.browser import steps
+from tests.browser.test_describing import requests_of
 
 DESKTOP = {"viewport": {"width": 1280, "height": 800}, "is_mobile": False, "has_touch": False}
 
@@ -24,7 +25,13 @@ def test_each_kind_is_done_on_a_phone_with_and_without_script(phone, site, colle
         else:
             campaign = raters.study(kind, collection, tmp_path, lang, limit=2)
         page = phone(java_script_enabled=kind != "grade")
+        requests = requests_of(page)
         assignment = begin(page, site, campaign)
+        page.wait_for_load_state()
+        # The task page, and all that it or the welcome page fetched besides media.
+        own = {r.url: r for r in reversed(requests) if r.url == page.url or "/static/" in r.url}
+        assert len(own) <= 4
+        assert sum(request.sizes()["responseBodySize"] for request in own.values()) <= 24_000
         for name, value in raters.inputs(assignment).items():
             if kind == "translate":
                 page.fill(f"[name={name}]", value)

@@ -104,7 +104,7 @@ def test_the_deal_follows_the_seed_and_the_servers_key(collection, tmp_path, set
     def deals(count):
         return [KINDS["rate"].deal(task, None, str(turn))["slots"] for turn in range(count)]
 
-    dealt = deals(100)
+    dealt = deals(200)
     found = [(n, pk) for page in dealt for n, (what, pk, _) in enumerate(page) if what == "control"]
     assert len(Counter(place for place, _ in found)) == 11
     assert len(Counter(control for _, control in found)) > 25
