@@ -69,7 +69,7 @@ def import_file(language: str, path: Path, *, actor: str, options: Options | Non
     if not texts.keys() & {phrase.key for phrase in wording.phrases(tag)}:
         raise Refused(
             f"{path.name} has none of the worker pages' texts. Start from the file that "
-            f"`translate_pages --lang {tag} --output {tag}.csv` writes."
+            "translate_pages writes."
         )
     return save(tag, {key: text for key, text in texts.items() if text}, actor=actor)
 

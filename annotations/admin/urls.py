@@ -8,6 +8,7 @@ MODULES = [
     "signing_in",
     "dashboard",
     "jobs",
+    "languages",
 ]
 for module in MODULES:
     import_module(f"annotations.admin.{module}")

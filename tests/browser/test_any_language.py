@@ -42,10 +42,8 @@ def test_a_campaign_needs_no_code(phone, site, collection, crowd, tmp_path, own_
     crowd("translate_pages", "--lang", case["name"], "--output", sheet)
     header, *rows = csv.reader(sheet.read_text("utf-8-sig").splitlines())
     with sheet.open("w", encoding="utf-8", newline="") as file:
-        filled = [
-            [key, english, case["texts"].get(english), note] for key, english, _, note in rows
-        ]
-        csv.writer(file).writerows([header, *filled])
+        filled = [[key, english, case["texts"].get(english)] for key, english, *_ in rows]
+        csv.writer(file).writerows([header[:3], *filled])
     crowd("translate_pages", "--lang", case["name"], "--import", sheet)
 
     page.reload()

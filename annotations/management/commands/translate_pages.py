@@ -10,8 +10,6 @@ from annotations.management import reading
 from annotations.management.base import ACTOR, CrowdCommand
 from annotations.reports import translations, wording
 
-FORMATS = {".csv": translations.as_csv, ".po": translations.as_po}
-
 
 class Command(CrowdCommand):
     help = "Translate the worker pages in one file, or list what is still in English."
@@ -28,11 +26,11 @@ class Command(CrowdCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         language, output = resolve(options["lang"]), options["output"]
         if output:
-            if output.suffix.lower() not in FORMATS:
+            if output.suffix.lower() not in translations.FORMATS:
                 raise Refused(f"End the name {output} with .csv for a spreadsheet, or with .po.")
             if output.exists():
                 raise Refused(f"{output} exists and may hold someone's work. Give another name.")
-            write(FORMATS[output.suffix.lower()](language.tag), output, self.stdout)
+            write(translations.FORMATS[output.suffix.lower()](language.tag), output, self.stdout)
             self.say(
                 f"Wrote {output}. Fill in the translations, then run "
                 f"`translate_pages --lang {language.tag} --import {output}`."
@@ -46,3 +44,8 @@ class Command(CrowdCommand):
                 self.stdout.write(phrase.english)
         total = len(wording.phrases(language.tag))
         self.say(f"{language.name}: {len(left)} of {total} texts are still in English.")
+        if left and not output:
+            self.say(
+                f"--output {language.tag}.csv writes the file to fill in."
+                " The admin's Languages page does the same in the browser."
+            )

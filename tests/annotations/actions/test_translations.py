@@ -38,6 +38,15 @@ def test_the_warning_names_what_is_left_and_how_to_translate_it():
     assert "translate_pages --lang sw" in english_warning("Swahili", "describe")
 
 
+def test_only_a_campaigns_own_texts_are_asked_for():
+    def left(kind, recruiter):
+        return {phrase.english for phrase in untranslated("sw", kind, recruiter)}
+
+    texts = {"Submit", "Examples", "Your translation", "Perfect", "Finish on %(site)s"}
+    assert texts & left("describe", "link") == {"Submit", "Examples"}
+    assert texts & left("rate", "prolific") == {"Submit", "Perfect", "Finish on %(site)s"}
+
+
 def test_an_edit_shows_at_once_and_emptying_it_brings_back_the_shipped_text(own_translations):
     assert says("fr", "Submit") == "Envoyer"
     assert save("fr", {"Submit": "Valider", "Save": "Enregistrer"}) == 1
