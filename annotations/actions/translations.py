@@ -60,6 +60,10 @@ def save(language: str, texts: Mapping[str, str], *, actor: str) -> int:
 def import_file(language: str, path: Path, *, actor: str, options: Options | None = None) -> int:
     """Save the filled-in texts of a spreadsheet or PO file; return how many changed."""
     tag = resolve(language).tag
+    if not path.is_file() or path.stat().st_size > LARGEST_FILE:
+        raise Refused(
+            f"{path.name} is not a file of at most {LARGEST_FILE:,} bytes. Check its name."
+        )
     if path.suffix.lower() == ".po":
         texts = _read_po(path, tag)
     else:
@@ -80,8 +84,6 @@ def _clean(text: str, tag: str) -> str:
 
 
 def _read_po(path: Path, tag: str) -> dict[str, str]:
-    if not path.is_file() or path.stat().st_size > LARGEST_FILE:
-        raise Refused(f"{path} is not a file of at most {LARGEST_FILE:,} bytes. Check the name.")
     catalog = catalogs.read_catalog(path.read_bytes(), path.name)
     written_for = (catalog.locale_identifier or tag).replace("-", "_").partition("_")[0]
     if written_for != tag.partition("-")[0]:

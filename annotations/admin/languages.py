@@ -1,16 +1,14 @@
 """Translating the worker pages in the browser."""
 
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from io import BytesIO
 from typing import Any
 
 from django import forms
-from django.http import HttpRequest, HttpResponse
-from django.utils.http import content_disposition_header
+from django.core.files.uploadedfile import UploadedFile
+from django.http import FileResponse, HttpRequest, HttpResponseBase
 
-from annotations.actions import translations
+from annotations.actions import handover, translations
 from annotations.admin.site import Link, actor, back, page, render
-from annotations.lib.errors import Refused
 from annotations.lib.languages import Language, resolve
 from annotations.models.roles import Role
 from annotations.reports import wording
@@ -59,33 +57,22 @@ class Editor(forms.Form):
 @page(
     "languages/", "translations", see=Role.OWNER, link=Link("Languages", "translate", "Setup", 70)
 )
-def languages(request: HttpRequest) -> HttpResponse:
+def languages(request: HttpRequest) -> HttpResponseBase:
     if not request.GET.get("lang"):
         rows = [(language, len(untranslated(language.tag))) for language in in_use()]
         return render(request, "dashboard/languages.html", "Languages", rows=rows)
     language = resolve(request.GET["lang"])
     if (suffix := "." + request.GET.get("download", "")) in FORMATS:
-        response = HttpResponse(
-            FORMATS[suffix](language.tag), content_type="application/octet-stream"
-        )
-        response["Content-Disposition"] = content_disposition_header(True, language.tag + suffix)
-        return response
+        data = BytesIO(b"".join(FORMATS[suffix](language.tag)))
+        return FileResponse(data, as_attachment=True, filename=language.tag + suffix)
 
     form = Editor(language, request.POST if request.method == "POST" else None)
-    if upload := request.FILES.get("file"):
-        changed = _import(upload, language, actor(request))
+    if isinstance(upload := request.FILES.get("file"), UploadedFile):
+        path = handover.path(handover.keep(upload.name or "", upload.chunks()))
+        changed = translations.import_file(language.tag, path, actor=actor(request))
     elif form.is_valid():
         changed = translations.save(language.tag, form.changes(), actor=actor(request))
     else:
         title = f"{language.name} worker pages"
         return render(request, "dashboard/translations.html", title, form=form, language=language)
     return back(request, f"Changed {changed} of the texts. Workers see them at once.")
-
-
-def _import(upload: Any, language: Language, who: str) -> int:
-    if upload.size > translations.LARGEST_FILE:
-        raise Refused(f"{upload.name} is too large to be a file of translations.")
-    with TemporaryDirectory() as folder:
-        path = Path(folder) / upload.name
-        path.write_bytes(upload.read())
-        return translations.import_file(language.tag, path, actor=who)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from annotations.lib.errors import Refused
+from annotations.lib.languages import lineage
 
 if TYPE_CHECKING:
     from babel.messages.catalog import Catalog, Message
@@ -36,6 +37,11 @@ def compile_catalogs(source_folders: Iterable[Path], target: Path) -> str:
             _compile(sources, target)
             replace_file(target / STAMP, stamp.encode())
     return stamp
+
+
+def django_name(tag: str) -> str:
+    """Return the name to activate. gettext would fall back from hi-Latn on hi's Devanagari."""
+    return tag if len(lineage(tag)) > 1 else tag.lower().replace("-", "")
 
 
 def read_catalog(data: bytes, name: str) -> "Catalog":
@@ -143,7 +149,7 @@ def _curl_quotes(text: str) -> str:
 
 def _locale(tag: str) -> str:
     """Return the folder in which Django looks for the tag: pt_BR for pt-BR."""
-    language, *rest = tag.lower().split("-")
+    language, *rest = django_name(tag).lower().split("-")
     if not rest:
         return language
     return "-".join(

@@ -66,6 +66,15 @@ def resolve(tag_or_name: str) -> Language:
     return Language(tag, name, native or name, script, _direction(script))
 
 
+def lineage(tag: str) -> list[str]:
+    """Return the tags whose files serve this one: en and en-GB, but not hi for hi-Latn."""
+    base = tag.partition("-")[0]
+    try:
+        return [base, tag] if base != tag and resolve(base).script == resolve(tag).script else [tag]
+    except Refused:  # the bare language has no script, as with qaa-Deva
+        return [tag]
+
+
 def script_class(script: str) -> str:
     """Return a character class, for the regex module, of what is written in the script."""
     names = UNICODE_SCRIPTS.get(script, [script])

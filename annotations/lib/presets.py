@@ -10,7 +10,7 @@ from typing import Any
 import regex
 
 from annotations.lib.errors import Refused
-from annotations.lib.languages import Language, resolve
+from annotations.lib.languages import Language, lineage, resolve
 from annotations.lib.rules import Rules
 
 # Each key's check, and an example for the message when it fails.
@@ -41,13 +41,8 @@ def load(tag: str, folders: Iterable[Path]) -> Preset:
     A regional tag such as en-GB starts from its language's file, if the script is the same.
     """
     language = resolve(tag)
-    folders = list(folders)
-    names = [language.tag]
-    base = language.tag.partition("-")[0]
-    if base != language.tag and _files([base], folders) and resolve(base).script == language.script:
-        names.insert(0, base)
     values: dict[str, Any] = {"rules": Rules.for_script(language.script)}
-    for path in _files(names, folders):
+    for path in _files(lineage(language.tag), list(folders)):
         try:
             values |= _parse(tomllib.loads(path.read_text("utf-8-sig")), values["rules"])
         except (tomllib.TOMLDecodeError, UnicodeDecodeError, Refused) as error:

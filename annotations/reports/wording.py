@@ -17,6 +17,7 @@ from django.utils.translation import trans_real
 
 from annotations.lib import catalogs
 from annotations.lib.errors import Refused
+from annotations.lib.languages import lineage
 
 if TYPE_CHECKING:
     from babel.messages.catalog import Catalog, Message
@@ -102,7 +103,7 @@ def phrase_key(message: "Message", form: int) -> str:
 def speaking(tag: str) -> Iterator[None]:
     """Activate a language, with any edit that was made since this process started."""
     refresh()
-    with translation.override(tag):
+    with translation.override(catalogs.django_name(tag)):
         yield
 
 
@@ -126,8 +127,8 @@ def folders() -> list[Path]:
 
 
 def translated(tag: str, without: Path | None = None) -> "Catalog":
-    """Return what is translated for the tag. As in gettext, pt-BR falls back on pt."""
-    tags = dict.fromkeys([tag.partition("-")[0], tag])
+    """Return what is translated for the tag. pt-BR falls back on pt."""
+    tags = lineage(tag)
     paths = [
         p for name in tags for folder in folders() for p in sorted((folder / name).glob("*.po"))
     ]

@@ -25,7 +25,8 @@ class Command(CrowdCommand):
         data = {name: options[name] for name in terms.all_fields() if options[name] is not None}
         plan = planning.plan(collection, data)
         self.say("\n".join(plan.summary()))
-        if plan.tasks and (warning := english_warning(plan.campaign.language, plan.campaign.kind)):
+        pages = plan.campaign.language, plan.campaign.kind, plan.campaign.recruiter
+        if plan.tasks and (warning := english_warning(*pages)):
             self.say(warning)
         if plan.tasks and not options["dry_run"]:
             if plan.cost and not options["yes"]:

@@ -47,6 +47,12 @@ def test_only_a_campaigns_own_texts_are_asked_for():
     assert texts & left("rate", "prolific") == {"Submit", "Perfect", "Finish on %(site)s"}
 
 
+def test_a_region_shares_its_languages_pages_but_another_script_does_not():
+    assert says("fr-CA", "Submit") == "Envoyer"
+    assert says("hi-Latn", "Examples") == "Examples"
+    assert english_warning("hi-Latn")
+
+
 def test_an_edit_shows_at_once_and_emptying_it_brings_back_the_shipped_text(own_translations):
     assert says("fr", "Submit") == "Envoyer"
     assert save("fr", {"Submit": "Valider", "Save": "Enregistrer"}) == 1
@@ -56,7 +62,9 @@ def test_an_edit_shows_at_once_and_emptying_it_brings_back_the_shipped_text(own_
     assert says("fr", "Submit") == "Envoyer"
 
 
-@pytest.mark.parametrize("language", ["sw", "kfa", "pa-Arab", "zh-Hant-TW"])
+@pytest.mark.parametrize(
+    "language", ["sw", "kfa", "qaa-Deva", "pt-BR", "sr-Cyrl-BA", "pa-Arab", "zh-Hant-TW"]
+)
 def test_any_language_can_be_translated(language):
     before = len(untranslated(language))
     save(language, {"Submit": "Tuma"})

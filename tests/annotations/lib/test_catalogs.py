@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.utils.translation import to_locale
 
-from annotations.lib.catalogs import compile_catalogs
+from annotations.lib.catalogs import compile_catalogs, django_name
 from annotations.lib.errors import Refused
 
 
@@ -15,7 +15,9 @@ def build(tmp_path):
             (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / name).write_text(text, "utf-8")
         compile_catalogs([tmp_path / "shipped", tmp_path / "user"], tmp_path / "out")
-        with (tmp_path / "out" / to_locale(tag) / "LC_MESSAGES/django.mo").open("rb") as file:
+        with (tmp_path / "out" / to_locale(django_name(tag)) / "LC_MESSAGES/django.mo").open(
+            "rb"
+        ) as file:
             return gettext.GNUTranslations(file)
 
     return build
