@@ -3,7 +3,12 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.processes import need, serving
 
-PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
+PHONE = {
+    "viewport": {"width": 360, "height": 740},
+    "is_mobile": True,
+    "has_touch": True,
+    "reduced_motion": "reduce",  # decoration is slow to paint without a GPU
+}
 expect.set_options(timeout=30_000)
 
 
