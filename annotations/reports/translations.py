@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import PurePosixPath
+from textwrap import shorten
 
 from annotations.lib import catalogs
 from annotations.lib.languages import Language, resolve
@@ -58,7 +59,7 @@ def english_warning(language: str, kind: str = "", recruiter: str = "") -> str:
     if not left:
         return ""
     found = resolve(language)
-    some = ", ".join(f"“{phrase.english[:40]}”" for phrase in left[:3])
+    some = ", ".join(f"“{shorten(phrase.english, 40, placeholder='…')}”" for phrase in left[:3])
     return (
         f"Still in English on the {found.name} worker pages: {len(left)} of the texts, such as "
         f"{some}. To translate them, run translate_pages --lang {found.tag}."
