@@ -10,6 +10,7 @@ from django.db.models import Max
 from annotations.actions import controls, media, planning, seats, terms
 from annotations.actions.market import rehearsals
 from annotations.kinds import KINDS
+from annotations.kinds.base import Media
 from annotations.lib.errors import Refused
 from annotations.lib.writing.rows import batches
 from annotations.models import Campaign, Collection, Event, Item, Pivot, Task
@@ -27,15 +28,7 @@ def publish(
     recruiter(draft.recruiter).check(draft, agreed)
     notes: list[str] = []
     if wanted := KINDS[draft.kind].media(draft):
-        for frame in [*wanted.frames] or [""]:
-            notes += media.prepare(
-                collection,
-                wanted.scenes,
-                show=wanted.originals,
-                frame=frame or None,
-                limit=asked["limit"],
-                actor=actor,
-            ).notes
+        notes += _prepare(collection, wanted, asked["limit"], actor)
     else:
         notes += media.Report(swaps=seats.separate(collection)).notes
     with transaction.atomic():
@@ -51,6 +44,26 @@ def publish(
             _add_tasks(plan, actor)
             controls.stock(plan.campaign)
     return plan, notes
+
+
+def _prepare(collection: Collection, wanted: Media, limit: int | None, actor: str) -> list[str]:
+    notes: list[str] = []
+    while True:
+        reports = [
+            media.prepare(
+                collection,
+                wanted.scenes,
+                show=wanted.originals,
+                frame=frame or None,
+                limit=limit,
+                actor=actor,
+            )
+            for frame in wanted.frames or [""]
+        ]
+        notes += [note for report in reports for note in report.notes]
+        # A pivot that came in during a later pass lacks the earlier passes' frames.
+        if not any(report.swaps for report in reports[1:]):
+            return notes
 
 
 def _add_tasks(plan: planning.Plan, actor: str) -> None:

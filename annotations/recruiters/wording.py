@@ -33,7 +33,7 @@ def rejection(campaign: Campaign, reason: str) -> str:
         message = _(
             "We are sorry, but we could not accept this work. If you think that we made a "
             "mistake, please write to us and we will look at it again. The reason: %(reason)s"
-        ) % {"reason": reason}
+        ) % {"reason": _(reason)}
     return CONTROL.sub(" ", message)[:LONGEST_MESSAGE]
 
 

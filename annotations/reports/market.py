@@ -118,6 +118,13 @@ def _disagreements(campaign: Campaign) -> Iterator[str]:
             f"Bonuses whose fate is unknown: {found}. Sync keeps looking for them. If the "
             "marketplace's site does not show one, run resend_bonus with its number."
         )
+    stranded = Payment.objects.filter(
+        assignment__campaign=campaign,
+        assignment__submission__posting__state=State.GONE,
+        state__in=[Pay.OWED, Pay.SENT],
+    )
+    if campaign.live and (found := _some(stranded, "assignment")):
+        yield f"Assignments with money owed that the marketplace no longer knows: {found}."
     late = timezone.now() - timedelta(minutes=campaign.lease_minutes)
     if n := Arrival.objects.filter(posting__campaign=campaign, submitted_at__lt=late).count():
         yield f"Pages answered here but never handed in, so neither counted nor paid: {n:,}."

@@ -63,6 +63,13 @@ def problems(campaign: Campaign, open_places: int, held: int) -> list[str]:
         found += market.problems(campaign)
     elif out_of_money and open_places and campaign.state == Campaign.State.OPEN:
         found.append("The budget is spent or reserved, so nobody can start. Raise the budget.")
+    wronged = campaign.assignments.filter(
+        state=State.EXCLUDED,
+        payments__state=Pay.REFUSED,
+        answers__control__retired_at__isnull=False,
+    )
+    if out_of_money and wronged.exists():
+        found.append("Work rejected over a retired control cannot be paid. Raise the budget.")
     if held:
         found.append(f"Held for review, and left out of exports until then: {held}.")
     return found

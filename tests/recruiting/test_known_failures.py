@@ -1,4 +1,4 @@
-"""Failures that others have reported from running crowd jobs. docs/marketplaces.md links them."""
+"""Failures that users of Dallinger, psiTurk, Potato, ParlAI, JATOS and others have reported."""
 
 import pytest
 from django.core.management import CommandError

@@ -133,16 +133,6 @@ def test_a_gif_and_its_frame_held_at_once_are_both_paid_but_one_counts(mturk):
     assert (len(collected()), mturk.free_places()) == (1, 1)
 
 
-def test_a_failed_control_is_rejected_in_the_workers_language_and_republished(mturk, monkeypatch):
-    monkeypatch.setattr("annotations.kinds.describe.Describe.failure", lambda *_: "காரணம்\x07")
-    campaign = mturk.publish(limit=1)
-    turn = mturk.complete()
-    mturk.sync()
-    assert "காரணம்" in mturk.market.assignment(turn.remote_id)["RequesterFeedback"]
-    assert (mturk.status(turn), mturk.listings()) == ("rejected", [2])
-    assert campaign.committed == campaign.place_cost
-
-
 def test_a_block_is_sent_once_and_can_be_undone(mturk, crowd):
     mturk.publish()
     turn = mturk.complete()

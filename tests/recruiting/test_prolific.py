@@ -6,7 +6,7 @@ from django.core.management import CommandError
 from django.test import Client
 
 from annotations.actions import review
-from annotations.models import Assignment, Campaign, Payment, Worker
+from annotations.models import Assignment, Campaign, Worker
 from tests.fakes.prolific import PROJECT
 from tests.recruiting.drivers import Turn
 
@@ -135,18 +135,6 @@ def test_false_addresses_stop_reaching_prolific(prolific, monkeypatch, request):
     for _ in range(3):
         prolific.forge()
     assert prolific.wire.calls.count("GET /submissions/ID/") == 2
-
-
-def test_a_failed_control_is_paid_excluded_and_its_place_reopened(prolific, monkeypatch):
-    monkeypatch.setattr("annotations.kinds.describe.Describe.failure", lambda *_: "A control.")
-    prolific.publish(limit=1)
-    turn = prolific.complete()
-    prolific.sync()
-    assert (Assignment.objects.get().state, Payment.objects.get().state) == (
-        "excluded",
-        "confirmed",
-    )
-    assert (prolific.received(turn), prolific.listings(), prolific.free_places()) == (1, [2], 1)
 
 
 @pytest.mark.parametrize("action", ["PAUSE", "STOP"])

@@ -31,8 +31,10 @@ def retire(campaign: Campaign, actor: str) -> QuerySet[Posting]:
     """
     drafts: list[int] = []
     for old in replaced_by(campaign):
+        # Postings are locked before their campaign, as in sync.
+        postings = list(old.postings.select_for_update(no_key=True).order_by("pk"))
         if old.state != Campaign.State.CLOSED:
-            drafts += old.postings.filter(state=Posting.State.DRAFT).values_list("pk", flat=True)
+            drafts += [p.pk for p in postings if p.state == Posting.State.DRAFT]
             Event.objects.create(actor=actor, action="campaign.closed", reason=REASON, campaign=old)
         if old.name == campaign.name:
             old.name = f"{old.name[:80]}-rehearsal-{new_code()[:4]}"
@@ -56,6 +58,6 @@ def abandon(campaign: Campaign) -> None:
 
 def adopt(campaign: Campaign, drafts: QuerySet[Posting]) -> None:
     """Keep the study that the researcher has looked over, and perhaps edited."""
-    if draft := drafts.select_for_update(no_key=True, of=["self"]).last():
+    if draft := drafts.last():
         ledger.commit(draft.campaign, -draft.reserved)
         Posting.objects.filter(pk=draft.pk).update(campaign=campaign, places=0, reserved=0)

@@ -5,7 +5,7 @@ from typing import Any
 from annotations.actions import bonus_costs, bonuses, sync
 from annotations.lib.errors import Refused
 from annotations.management.base import ACTOR, CrowdCommand
-from annotations.models import Campaign, Worker
+from annotations.models import Campaign, Payment, Worker
 
 
 def amount(text: str) -> Decimal:
@@ -45,8 +45,12 @@ class Command(CrowdCommand):
         if not options["yes"]:
             self.ask(f"Commit {cost}?")
         if hourly is None:
-            bonuses.grant(campaign, *single, actor=ACTOR)
+            due = bonuses.grant(campaign, *single, actor=ACTOR)
         else:
-            bonuses.lift(campaign, hourly, agreed=bonus_costs.total(due), actor=ACTOR)
+            due = bonuses.lift(campaign, hourly, agreed=bonus_costs.total(due), actor=ACTOR)
         sync.deliver(campaign)
-        self.say("They are on the payout sheet." if campaign.recruiter == "link" else "Sent.")
+        paid = Payment.objects.filter(pk__in=[each.pk for each in due], state="confirmed").count()
+        if campaign.recruiter == "link":
+            self.say("They are on the payout sheet. Run export_payouts.")
+        else:
+            self.say(f"Confirmed as paid: {paid:,} of {len(due):,}. Sync follows any others.")
