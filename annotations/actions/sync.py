@@ -60,8 +60,9 @@ def exchange(campaign: Campaign) -> Counter[str]:
 
 def deliver(campaign: Campaign) -> None:
     """Send a decision on now, through passing failures, or refuse with what is in the way."""
-    for _ in range(MOST_ROUNDS):
-        if not (exchange(campaign) and campaign.refusals.exists()):
+    for earlier in range(MOST_ROUNDS):
+        stuck = not exchange(campaign) and earlier  # A second look settles a lost reply.
+        if stuck or not campaign.refusals.exists():
             break
     if refusals := [*map(str, campaign.refusals.all())]:
         advice = "The rest is kept: sync_hits, `serve` or the same command again will send it."

@@ -14,6 +14,8 @@ def no_backoff(monkeypatch):
     monkeypatch.setenv("AWS_RETRY_MODE", "standard")
     monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
     monkeypatch.setattr("botocore.retries.standard.ExponentialBackoff.delay_amount", lambda *_: 0)
+    # The client outlives a test, and would stop retrying after so many failures.
+    monkeypatch.setattr("botocore.retries.quota.RetryQuota.acquire", lambda *_: True)
     monkeypatch.setattr("urllib3.Retry.get_backoff_time", lambda _: 0)
 
 

@@ -18,6 +18,7 @@ def collected():
 def test_01_one_launch_posts_its_hits_once(mturk, crowd):
     command = ["publish_hits", "--lang", "ta", "--via", "mturk", "--yes"]
     mturk.wire.fail("CreateHIT", "lost")
+    mturk.wire.fail("ListHITs", "lost")
     with pytest.raises(CommandError, match="does not answer"):
         crowd(*command)
     mturk.wire.heal()

@@ -112,7 +112,11 @@ def _wanted(campaign: Campaign, via: Marketplace) -> dict[int | None, int]:
     leased = campaign.assignments.filter(
         holds_place=True, state__in=[Assignment.State.STARTED, Assignment.State.SUBMITTED]
     ).count()
-    return {None: leased + sum(tasks.values_list("open_places", flat=True))}
+    # A rejection that is still to be delivered will reopen its own place.
+    reopening = Submission.objects.filter(
+        posting__campaign=campaign, status=Status.SUBMITTED, verdict=Status.REJECTED
+    ).count()
+    return {None: leased + sum(tasks.values_list("open_places", flat=True)) - reopening}
 
 
 def _withdraw_spare(campaign: Campaign, postings: list[Posting]) -> None:
