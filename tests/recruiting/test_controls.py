@@ -1,53 +1,33 @@
-"""Other kinds of task, and their controls, on a marketplace."""
+"""What a failed control does on each marketplace."""
 
 import pytest
 
-from annotations.actions import controls, sync
+from annotations.actions import controls
 from annotations.kinds.judging import FAILED
-from annotations.models import Assignment, Control
-from annotations.models.postings import Arrival
+from annotations.models import Control
 from annotations.recruiters import wording
 from tests import raters
+from tests.recruiting.test_kinds import judge
 
 
-def publish(via, kind, folder):
-    terms = via.terms | {"via": via.name, "minutes": 6, "limit": 2, "redundancy": 1}
-    via.campaign = raters.study(kind, via.collection, folder, **terms)
-    sync.deliver(via.campaign)
-
-
-def judge(via, answer=None):
-    turn = via.start()
-    if via.name == "mturk":
-        arrival = Arrival.objects.get(remote_id=turn.remote_id)
-        page = Assignment(campaign=via.campaign, task=arrival.posting.task, layout=arrival.layout)
-    else:
-        page = via.assignment(turn)
-    via.hand_in(turn.post(turn.form, raters.inputs(page, answer)))
-    via.sync()
-    return turn
+def publish(via, folder):
+    raters.add_sentences(via.collection, folder, "ta")
+    via.publish(task="rate", limit=1, redundancy=1)
 
 
 def careless(slot):
     return {"score": 1}
 
 
-@pytest.mark.parametrize("kind", ["translate", "rate", "compare", "grade"])
-def test_every_kind_counts_and_is_paid(market, kind, tmp_path):
-    publish(market, kind, tmp_path)
-    turn = judge(market)
-    assert (market.assignment(turn).state, market.received(turn)) == ("counted", 1)
-
-
 def test_on_prolific_a_failed_control_is_paid_excluded_and_its_place_reopened(prolific, tmp_path):
-    publish(prolific, "rate", tmp_path)
+    publish(prolific, tmp_path)
     turn = judge(prolific, careless)
     assert (prolific.assignment(turn).state, prolific.received(turn)) == ("excluded", 1)
     assert (prolific.listings(), prolific.free_places()) == ([2], 1)
 
 
 def test_on_mturk_it_is_rejected_and_republished_until_the_control_is_retired(mturk, tmp_path):
-    publish(mturk, "rate", tmp_path)
+    publish(mturk, tmp_path)
     turn = judge(mturk, careless)
     feedback = mturk.market.assignment(turn.remote_id)["RequesterFeedback"]
     assert feedback == wording.rejection(mturk.campaign, FAILED)
@@ -60,7 +40,7 @@ def test_on_mturk_it_is_rejected_and_republished_until_the_control_is_retired(mt
 
 
 def test_an_overturn_that_the_budget_holds_up_is_shown(mturk, tmp_path, crowd):
-    publish(mturk, "rate", tmp_path)
+    publish(mturk, tmp_path)
     crowd("change_campaign", mturk.campaign, "--budget", mturk.campaign.place_cost)
     turn = judge(mturk, careless)
     for control in Control.objects.filter(answers__isnull=False):
