@@ -54,6 +54,9 @@ def update(model: type[models.Model], column: str, values: Mapping[int, Any]) ->
 def _run(sql: str, first: list[Any], rows: Sequence[tuple], label: str) -> None:
     steps: Iterable[tuple] = track(rows, label, len(rows)) if len(rows) > 25 * BATCH else rows
     with connection.cursor() as cursor:
+        if connection.vendor == "sqlite" and len(rows) > 25 * BATCH:
+            # Keys arrive in no order; with the usual 2 MB, each would rewrite a page of the index.
+            cursor.execute("PRAGMA cache_size = -200000")
         for batch in batches(steps, BATCH):
             marks = ", ".join([f"({', '.join(['%s'] * len(batch[0]))})"] * len(batch))
             cursor.execute(sql.format(marks), first + [cell for row in batch for cell in row])
