@@ -41,7 +41,8 @@ def main(home: Path) -> None:
     from django.conf import settings
 
     forget_settings(home=str(home))
-    os.environ["DJANGO_SETTINGS_MODULE"] = "crowd.settings"
+    # Pages are dealt by a key as well as a seed.
+    os.environ.update(DJANGO_SETTINGS_MODULE="crowd.settings", CROWD_SECRET_KEY="benchmark")
     django.setup()
 
     import quality_cheats as cheats
@@ -69,7 +70,7 @@ def main(home: Path) -> None:
         "dutch": lambda: cheats.dutch(data),
         "honest": lambda: cheats.honest(data),
         "growth": lambda: cheats.growth(data),
-        "raters": lambda: raters.simulate(home),
+        "raters": lambda: raters.simulate(data),
     }
     for name in options.only:
         parts[name]()

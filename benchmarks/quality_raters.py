@@ -1,0 +1,128 @@
+"""The rater simulation of benchmarks/quality.py. Rounds go through the product's own actions."""
+
+import csv
+import random
+from collections import defaultdict
+from collections.abc import Callable
+from datetime import timedelta
+from pathlib import Path
+from statistics import fmean
+from typing import NamedTuple
+
+from django.db import transaction
+from quality_pairs import show
+
+from annotations.actions import campaigns, leases, planning, sync, work, workers
+from annotations.kinds import KINDS
+from annotations.kinds.sheet import Sheet
+from annotations.models import Assignment, Campaign, Collection, Pivot, Sentence, Worker
+from annotations.reports import judgements
+
+SEEDS = range(20)
+PIVOTS = 100
+HONEST = 14
+BAD: list[Callable[[random.Random], int]] = [
+    lambda rng: 5,
+    lambda rng: rng.randint(1, 5),
+    lambda rng: 3,
+] * 2
+SETTINGS = {
+    "the paper's rule alone": {"ignore_signals": "all"},
+    "defaults": {},
+    "defaults and --mismatch": {"mismatch": True},
+}
+
+
+class Outcome(NamedTuple):
+    error: float  # of the condition whose mean is furthest from its honest raters' mean
+    honest_held: float  # share of their tasks
+
+
+def simulate(data: Path) -> None:
+    scores = defaultdict(list)
+    with (data / "ratings" / "synthetic-table3-rate.csv").open(encoding="utf-8") as file:
+        for row in csv.DictReader(file):
+            scores[row["condition"]].append(int(row["score"]))
+    table: list[list[object]] = []
+    for language in "hi", "ta":
+        for name, terms in SETTINGS.items():
+            errors, held = zip(*(_round(language, terms, scores, s) for s in SEEDS), strict=True)
+            within = f"{sum(error <= 0.05 for error in errors)} of {len(errors)}"
+            figures = [f"{fmean(errors):.3f}", f"{max(errors):.3f}", within, f"{fmean(held):.1%}"]
+            table.append([language, name, *figures])
+    show(
+        "30% bad raters: how far the worse condition's mean is from the honest raters' own",
+        table,
+        ["", "settings", "mean", "worst", "rounds within 0.05", "honest tasks held"],
+    )
+
+
+@transaction.atomic
+def _round(language: str, terms: dict, scores: dict[str, list[int]], seed: int) -> Outcome:
+    rng = random.Random(seed)
+    collection, quality = Collection.objects.create(name="simulated", seed=seed), {}
+    for n in range(PIVOTS):
+        gif = Pivot.objects.create(collection=collection, key=str(n))
+        frame = Pivot.objects.create(
+            collection=collection, key=str(n), parent=gif, frame="middle", type="image"
+        )
+        for pivot in gif, frame:
+            own, _ = Sentence.objects.bulk_create(
+                Sentence(pivot=pivot, language=tag, text=f"{tag} {pivot}", origin="import")
+                for tag in (language, "en")
+            )
+            quality[own.pk] = rng.choice(scores[f"{language}-{pivot.type}"])
+    # The budget leaves room to publish every failed task again.
+    data = {"lang": language, "task": "rate", "budget": "1000", **terms}
+    cost = planning.plan(collection, data).cost
+    campaign = campaigns.publish(collection, data, agreed=cost, actor="benchmark")[0].campaign
+    raters = workers.invite([f"rater {n}" for n in range(HONEST + len(BAD))], actor="benchmark")
+    bad = dict(zip(raters, BAD, strict=False))
+    while raters:
+        rater = rng.choice(raters)
+        if not _rate(campaign, rater, bad.get(rater), quality, rng):
+            raters.remove(rater)
+    sync.sync()
+
+    everyone, honest = defaultdict(list), defaultdict(list)
+    for row in judgements.rows(campaign):
+        everyone[row.condition].append(row.score or 0)
+        if row.worker not in {worker.label for worker in bad}:
+            honest[row.condition].append(row.score or 0)
+    states = campaign.assignments.exclude(worker__in=bad).values_list("state", flat=True)
+    outcome = Outcome(
+        max(abs(fmean(everyone[name]) - fmean(honest[name])) for name in honest),
+        fmean(state == Assignment.State.HELD for state in states),
+    )
+    transaction.set_rollback(True)
+    return outcome
+
+
+def _rate(
+    campaign: Campaign,
+    rater: Worker,
+    cheat: Callable[[random.Random], int] | None,
+    quality: dict[int, int],
+    rng: random.Random,
+) -> bool:
+    """Do one task at a human pace; False if there is none for this rater."""
+    try:
+        assignment = leases.take(campaign, rater)
+    except leases.TurnedAway:
+        return False
+    assignment.started_at -= timedelta(minutes=3)
+    assignment.save(update_fields=["started_at"])
+    slots, answers = KINDS["rate"].slots(assignment.task, assignment.layout), {}
+    for number, slot in enumerate(slots, 1):
+        if cheat:
+            score = cheat(rng)
+        elif slot.item:
+            score = quality[slot.item.first_id] + rng.choices([-1, 0, 1], [2, 6, 2])[0]
+        else:
+            score = 5 if slot.control.passed_by({"score": 5}) else 1
+            score += rng.choices([-1, 0, 1], [1, 8, 1])[0]
+        answers[f"score-{number}"] = min(max(score, 1), 5)
+    sheet = Sheet(campaign, slots, answers)
+    if not sheet.is_valid():
+        raise ValueError(sheet.errors)
+    return work.submit(assignment, sheet.answers())

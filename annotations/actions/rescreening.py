@@ -1,15 +1,21 @@
 """The screening that is too slow for a submission, or that only hindsight allows."""
 
-from django.db.models import Count
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import timedelta
+
+from django.db.models import Exists, OuterRef, Q
+from django.utils import timezone
 
 from annotations.actions import review, screening
 from annotations.lib.judgements import VALUES
-from annotations.lib.signals import habits, spelling
-from annotations.models import Assignment, Campaign, Sentence
+from annotations.lib.signals import Flag, agreement, habits, spelling
+from annotations.models import Answer, Assignment, Campaign, Sentence
 from annotations.models.screening import SpellingProfile
 from annotations.reports import conduct
 
 State = Assignment.State
+ACTIVE = timedelta(days=3)  # after a campaign's latest work
 SAMPLE = 2000
 GROWTH = 1.5  # a profile is learnt again once there is this much more to learn from
 
@@ -37,23 +43,42 @@ def learn_spelling() -> None:
 
 
 def hold_lucky_passes() -> int:
-    """Hold work that passed its controls before its worker went on to fail most of theirs."""
-    judging = Campaign.objects.filter(kind__in=VALUES).exclude(state=Campaign.State.CLOSED)
-    campaigns = [campaign.pk for campaign in judging if "controls" in screening.heeded(campaign)]
-    tasks = Assignment.objects.filter(campaign__in=campaigns, submitted_at__isnull=False)
-    failures = tasks.filter(state=State.EXCLUDED).values_list("campaign", "worker")
+    """Hold judgements that passed their controls, but that later work has put in doubt."""
+    lately = Assignment.objects.filter(
+        campaign=OuterRef("pk"), submitted_at__gt=timezone.now() - ACTIVE
+    )
     held = 0
-    for campaign, worker, _ in failures.annotate(n=Count("pk")).filter(
-        n__gte=habits.FEWEST_FAILURES
-    ):
-        theirs = tasks.filter(campaign=campaign, worker=worker)
-        states = list(theirs.values_list("state", flat=True))
-        found = [
-            flag._asdict() for flag in habits.failed_controls([s == State.EXCLUDED for s in states])
-        ]
-        if found and State.COUNTED in states and "controls" not in conduct.pardoned(worker):
-            # Work with flags of its own was counted by a reviewer.
-            for assignment in theirs.filter(state=State.COUNTED, flags=[]):
-                review.hold(assignment, found)
-                held += 1
+    for campaign in Campaign.objects.filter(Exists(lately), kind__in=VALUES):
+        for signal, doubted in ("controls", _failing), ("disagrees", _disagreeing):
+            if signal not in screening.heeded(campaign):
+                continue
+            found = dict(doubted(campaign))
+            # Counted work that has flags was approved by a reviewer.
+            for assignment in campaign.assignments.filter(
+                pk__in=found, state=State.COUNTED, flags=[]
+            ):
+                if signal not in conduct.pardoned(assignment.worker_id):
+                    review.hold(assignment, [found[assignment.pk]._asdict()])
+                    held += 1
     return held
+
+
+def _failing(campaign: Campaign) -> Iterator[tuple[int, Flag]]:
+    states: dict[int, dict[int, str]] = defaultdict(dict)
+    tasks = campaign.assignments.filter(submitted_at__isnull=False)
+    for worker, pk, state in tasks.values_list("worker", "pk", "state"):
+        states[worker][pk] = state
+    for theirs in states.values():
+        for flag in habits.failed_controls([state == State.EXCLUDED for state in theirs.values()]):
+            yield from ((pk, flag) for pk, state in theirs.items() if state == State.COUNTED)
+
+
+def _disagreeing(campaign: Campaign) -> Iterator[tuple[int, Flag]]:
+    if campaign.kind != "rate":  # the others have three raters, and go by majority
+        return
+    # What this signal held stays in the comparison, so that its verdicts do not shift.
+    held = Q(assignment__state=State.HELD, assignment__flags__0__signal="disagrees")
+    answers = Answer.objects.filter(
+        Q(assignment__state=State.COUNTED) | held, assignment__campaign=campaign, item__isnull=False
+    ).values_list("item", "assignment", "assignment__worker", "value__score")
+    yield from agreement.outliers(agreement.Rating(*row) for row in answers.iterator())

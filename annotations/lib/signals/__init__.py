@@ -63,10 +63,15 @@ SIGNALS = {
         "This task passed its controls, but most of the worker's recent ones did not, so the pass "
         "may be luck.",
     ),
+    "disagrees": Signal(
+        "Far from other raters",
+        "The ratings differ from those that others gave the same pairs, by twice as much as usual. "
+        "When two raters have met only each other, both are held, and one may be right.",
+    ),
     "blocked": Signal("Blocked worker", "The worker was blocked before this work arrived."),
 }
 # These describe a way of working. Once a reviewer has accepted it, it is not raised again.
-PARDONABLE = {"unfamiliar", "speed", "pasted", "controls"}
+PARDONABLE = {"unfamiliar", "speed", "pasted", "controls", "disagrees"}
 
 
 class Flag(NamedTuple):
