@@ -1,0 +1,100 @@
+"""Trying the ways of pairing, and cut-offs, before downloading a corpus."""
+
+from dataclasses import asdict, replace
+from typing import Any
+from urllib.parse import urlencode
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+
+from annotations.admin import jobs
+from annotations.admin.site import page, render
+from annotations.lib.errors import Refused
+from annotations.lib.pairing import choice
+from annotations.models import Collection, Sentence
+from annotations.reports import corpora, frozen, yields
+
+SHOWN = 12
+
+
+class Choices(forms.Form):
+    collection = forms.ModelChoiceField(Collection.objects.all(), widget=forms.HiddenInput)
+    pair = forms.CharField(label="Languages", max_length=200, help_text="such as hi-en")
+    pivot = forms.ChoiceField(label="Condition", choices=[(c, c) for c in corpora.CONDITIONS])
+    pairing = forms.ChoiceField(
+        choices=[
+            ("random", "Random, as in the paper"),
+            ("words", "Words learnt from this collection"),
+            ("labse", "LaBSE, a pretrained model"),
+        ]
+    )
+    keep = forms.FloatField(
+        min_value=0.01, max_value=1, help_text="the best-scoring fraction, such as 0.75"
+    )
+    best_only = forms.BooleanField(label="One pair a pivot, its best", required=False)
+
+    def recipe(self) -> corpora.Recipe:
+        given = self.cleaned_data
+        scored = given["pairing"] != "random"
+        return corpora.Recipe(
+            corpora.language_pair(given["pair"]),
+            given["pivot"],
+            seed=given["collection"].seed,
+            pairing=given["pairing"],
+            keep=given["keep"] if scored else 1.0,
+            best_only=given["best_only"] and scored,
+        )
+
+
+@page("results/pairing/", "pairing")
+def pairing(request: HttpRequest) -> HttpResponse:
+    usual = {"pivot": "both", "pairing": "words", "keep": "1"}
+    form, context = Choices(usual | request.GET.dict()), {}
+    if "collection" not in request.GET:
+        raise Refused("Choose a pair of languages on the Results page first.")
+    if form.is_valid():
+        collection, recipe = form.cleaned_data["collection"], form.recipe()
+        fields = asdict(recipe) | {"languages": list(recipe.languages)}
+        result = jobs.worked_out(
+            request, "the pairing", preview, collection=collection.pk, recipe=fields
+        ).result
+        texts = Sentence.objects.in_bulk([pk for row in result["sample"] for pk in row["ids"]])
+        query = {"collection": collection.pk, "pair": ":".join(recipe.languages)}
+        query |= {"pivot": recipe.pivot, "pairing": recipe.pairing, "keep": recipe.keep}
+        context = {
+            **result,
+            "sample": [row | {"texts": [texts[pk] for pk in row["ids"]]} for row in result["sample"]],
+            "query": urlencode(query | ({"best_only": "on"} if recipe.best_only else {})),
+        }
+    return render(request, "dashboard/pairing.html", "Pairing", form=form, **context)
+
+
+def preview(*, actor: str, collection: int, recipe: dict[str, Any]) -> dict[str, Any]:
+    """Figures, and a sample from best to worst. It holds ids, so erased text is not kept here."""
+    source, asked = Collection.objects.get(pk=collection), frozen.stored_recipe(recipe)
+    chance = replace(asked, pairing="random", keep=1.0, best_only=False)
+    rows = list(corpora.Pairs(source, chance))
+    at_random = {row.id: _ids(row)[1] for row in rows}
+    result: dict[str, Any] = {"scored": asked.pairing != "random"}
+    if result["scored"]:
+        found = yields.of(source, asked)
+        rows, (headings, *cuts) = found.rows, found.table()
+        chosen = [cut.keep == asked.keep for cut in found.cuts]
+        result |= {"headings": headings, "cuts": [*zip(chosen, cuts, strict=True)]}
+        result |= {"notes": found.notes}
+    kept = choice.count(len(rows), asked.keep)
+    places = {round(n * (len(rows) - 1) / (SHOWN - 1)) for n in range(SHOWN)} if rows else set()
+    sample = [
+        {
+            "ids": [*_ids(rows[n]), *filter(None, [result["scored"] and at_random.get(rows[n].id)])],
+            "score": rows[n].score,
+            "kept": n < kept,
+        }
+        for n in sorted(places)
+    ]
+    return result | {"total": len(rows), "kept": kept, "sample": sample}
+
+
+def _ids(row: corpora.Row) -> tuple[int, int]:
+    """The sentence that made the pair, then its partner."""
+    return row.id, row.second_id if row.id == row.first_id else row.first_id
