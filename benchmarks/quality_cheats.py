@@ -7,7 +7,6 @@ import time
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
-from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 from unittest.mock import patch
@@ -24,7 +23,6 @@ from annotations.models import Answer, Assignment, Campaign, Collection, Item, P
 
 CHEATS = ("english", "garbage", "lorum ipsum", "spam")
 SYNC_EVERY = 20  # tasks
-_names = count()
 
 
 class Page(NamedTuple):
@@ -38,7 +36,7 @@ def replay(
     pages: Iterable[Page], tag: str, kind: str = "describe"
 ) -> tuple[list[set[str]], list[float]]:
     """Submit pages in turn, past the form's rules. Return each one's signals and screening time."""
-    name, now = f"replay-{next(_names)}", timezone.now()
+    name, now = "replay", timezone.now()
     collection = Collection.objects.create(name=name)
     campaign = Campaign.objects.create(
         collection=collection, name=name, kind=kind, language=tag, recruiter="link", reward=0
@@ -53,9 +51,7 @@ def replay(
         return found
 
     for number, page in enumerate(pages):
-        worker, _ = Worker.objects.get_or_create(
-            recruiter="link", remote_id=f"{name} {page.worker}"
-        )
+        worker, _ = Worker.objects.get_or_create(recruiter="link", remote_id=page.worker)
         task = Task.objects.create(campaign=campaign, number=number, places=1, open_places=1)
         item = Item.objects.create(task=task, position=0, pivot=pivot)
         assignment = Assignment.objects.create(
@@ -75,7 +71,7 @@ def replay(
         raised.append({flag["signal"] for flag in assignment.flags})
         if number % SYNC_EVERY == 0:
             rescreening.learn_spelling()
-    Campaign.objects.filter(pk=campaign.pk).update(state=Campaign.State.CLOSED)
+    transaction.set_rollback(True)
     return raised, seconds
 
 

@@ -5,11 +5,11 @@ from typing import Any
 from urllib.parse import urlencode
 
 from django import forms
+from django.db.models import F
 from django.http import HttpRequest, HttpResponse
 
 from annotations.admin import jobs
-from annotations.admin.site import page, render
-from annotations.lib.errors import Refused
+from annotations.admin.site import notice, page, render
 from annotations.lib.pairing import choice
 from annotations.models import Collection, Sentence
 from annotations.reports import corpora, frozen, yields
@@ -48,10 +48,15 @@ class Choices(forms.Form):
 
 @page("results/pairing/", "pairing")
 def pairing(request: HttpRequest) -> HttpResponse:
-    usual = {"pivot": "both", "pairing": "words", "keep": "1"}
-    form, context = Choices(usual | request.GET.dict()), {}
+    usual: dict[str, Any] = {"pivot": "both", "pairing": "words", "keep": "1"}
     if "collection" not in request.GET:
-        raise Refused("Choose a pair of languages on the Results page first.")
+        others = Sentence.objects.usable().exclude(language=F("pivot__collection__language"))
+        latest = others.filter(pivot__isnull=False).select_related("pivot__collection").last()
+        if not (latest and latest.pivot):
+            return notice(request, "Pairing", "Nothing has been collected to pair yet.", 200)
+        source = latest.pivot.collection
+        usual |= {"collection": source.pk, "pair": f"{latest.language}:{source.language}"}
+    form, context = Choices(usual | {k: v for k, v in request.GET.dict().items() if v}), {}
     if form.is_valid():
         collection, recipe = form.cleaned_data["collection"], form.recipe()
         fields = asdict(recipe) | {"languages": list(recipe.languages)}
@@ -63,7 +68,9 @@ def pairing(request: HttpRequest) -> HttpResponse:
         query |= {"pivot": recipe.pivot, "pairing": recipe.pairing, "keep": recipe.keep}
         context = {
             **result,
-            "sample": [row | {"texts": [texts[pk] for pk in row["ids"]]} for row in result["sample"]],
+            "sample": [
+                row | {"texts": [texts[pk] for pk in row["ids"]]} for row in result["sample"]
+            ],
             "query": urlencode(query | ({"best_only": "on"} if recipe.best_only else {})),
         }
     return render(request, "dashboard/pairing.html", "Pairing", form=form, **context)
@@ -76,7 +83,7 @@ def preview(*, actor: str, collection: int, recipe: dict[str, Any]) -> dict[str,
     rows = list(corpora.Pairs(source, chance))
     at_random = {row.id: _ids(row)[1] for row in rows}
     result: dict[str, Any] = {"scored": asked.pairing != "random"}
-    if result["scored"]:
+    if result["scored"] and rows:
         found = yields.of(source, asked)
         rows, (headings, *cuts) = found.rows, found.table()
         chosen = [cut.keep == asked.keep for cut in found.cuts]
@@ -86,7 +93,10 @@ def preview(*, actor: str, collection: int, recipe: dict[str, Any]) -> dict[str,
     places = {round(n * (len(rows) - 1) / (SHOWN - 1)) for n in range(SHOWN)} if rows else set()
     sample = [
         {
-            "ids": [*_ids(rows[n]), *filter(None, [result["scored"] and at_random.get(rows[n].id)])],
+            "ids": [
+                *_ids(rows[n]),
+                *filter(None, [result["scored"] and at_random.get(rows[n].id)]),
+            ],
             "score": rows[n].score,
             "kept": n < kept,
         }

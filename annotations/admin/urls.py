@@ -9,6 +9,7 @@ MODULES = [
     "dashboard",
     "jobs",
     "languages",
+    "pairing",
 ]
 for module in MODULES:
     import_module(f"annotations.admin.{module}")
