@@ -18,6 +18,7 @@ SHOWN = 12
 
 
 class Choices(forms.Form):
+    seldom = ()
     collection = forms.ModelChoiceField(Collection.objects.all(), widget=forms.HiddenInput)
     pair = forms.CharField(label="Languages", max_length=200, help_text="such as hi-en")
     pivot = forms.ChoiceField(label="Condition", choices=[(c, c) for c in corpora.CONDITIONS])

@@ -66,10 +66,10 @@ def labels(tag: str) -> frozenset[str]:
 def rival(text: str, tag: str) -> Rival | None:
     """Return the language that fits the text better than the one asked for, if any does."""
     plain = " ".join(tokens(text))
-    ranked = model().rank(plain)
-    best, score = ranked[0]
+    best, score = model().classify(plain)
     own = labels(tag)
     if not plain or best in own or not (own or best in SURELY_WRONG):
         return None
+    ranked = model().rank(plain)
     fair = next(s for code, s in ranked if (code in own if own else code not in SURELY_WRONG))
     return Rival(best, (score - fair) / math.sqrt(len(plain.encode())))
