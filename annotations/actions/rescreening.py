@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import timedelta
+from typing import Any
 
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
@@ -24,7 +25,7 @@ def learn_spelling() -> None:
     """Give each language that is being collected a profile from its counted sentences."""
     writing = Campaign.objects.exclude(kind__in=VALUES).exclude(state=Campaign.State.CLOSED)
     for collection, language in set(writing.values_list("collection", "language")):
-        key = {"collection_id": collection, "language": language}
+        key: dict[str, Any] = {"collection_id": collection, "language": language}
         had = SpellingProfile.objects.filter(**key).values_list("sentences", flat=True).first() or 0
         if had >= SAMPLE:
             continue

@@ -9,9 +9,11 @@ from django.conf import settings
 
 from annotations.actions import language_tests, screening
 from annotations.kinds import KINDS
+from annotations.kinds.base import Kind
 from annotations.lib.errors import Refused
 from annotations.models import Campaign, Collection
 from annotations.recruiters import recruiter
+from annotations.recruiters.base import Recruiter
 from annotations.reports import scoring
 from annotations.reports.presets import preset
 
@@ -97,7 +99,7 @@ class Budget(forms.Form):
 
 def all_fields() -> dict[str, forms.Field]:
     """Every field of every form, for the interfaces that list them."""
-    owners = [*KINDS.values(), *map(recruiter, settings.RECRUITERS)]
+    owners: list[Kind | Recruiter] = [*KINDS.values(), *map(recruiter, settings.RECRUITERS)]
     fields = dict(Terms.base_fields)
     for owner in owners:
         for name, field in owner.Options.base_fields.items():

@@ -29,7 +29,7 @@ def earlier(assignment: Assignment) -> list[Work]:
         campaign__language=campaign.language,
     ).order_by("-pk")
     rows = list(tasks.values_list("pk", "state", "started_at", "submitted_at")[: RECENT - 1])
-    given = defaultdict(list)
+    given: dict[int, list[Given]] = defaultdict(list)
     if rows:
         answers = Answer.objects.filter(assignment__in=[row[0] for row in rows])
         for pk, value, control, swapped in answers.values_list(

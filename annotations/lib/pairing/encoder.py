@@ -38,6 +38,11 @@ class Encoder:
     """Use in a `with` block. The model is loaded only if some sentence is not in the cache."""
 
     def __init__(self, model: str, cache: Path) -> None:
+        if not installed():
+            raise Refused(
+                "Pairing with labse needs PyTorch and Transformers. Install the labse extra "
+                '(pip install ".[labse]" in the checkout), or use --pairing words.'
+            )
         self.model = model
         cache.mkdir(parents=True, exist_ok=True)
         self.path = cache / f"{hashlib.sha256(self._identity().encode()).hexdigest()[:16]}.sqlite3"
@@ -75,11 +80,6 @@ class Encoder:
 
     @cached_property
     def _loaded(self) -> tuple[Any, Any]:
-        if not installed():
-            raise Refused(
-                "Pairing with labse needs PyTorch and Transformers. Install the labse extra "
-                '(pip install ".[labse]" in the checkout), or use --pairing words.'
-            )
         from transformers import AutoModel, AutoTokenizer
 
         try:

@@ -42,7 +42,7 @@ class Profile:
     @classmethod
     def learn(cls, sentences: Sequence[tuple[Hashable, str]]) -> "Profile | None":
         """Learn from (writer, text); None while there is too little to judge anyone by."""
-        written = defaultdict(list)
+        written: dict[Hashable, list[int]] = defaultdict(list)
         for writer, text in sentences:
             written[writer] += _grams(text)
         if len(sentences) < FEWEST_SENTENCES or len(written) < FEWEST_WRITERS:

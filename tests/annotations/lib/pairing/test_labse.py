@@ -26,8 +26,8 @@ def model(tmp_path):
 def test_the_same_words_score_highest_and_are_embedded_once(model, tmp_path, monkeypatch):
     [scores] = labse.score(GROUPS, tmp_path / "cache", model)
     assert scores.argmax() == 1
-    assert scores.max() == pytest.approx(1, abs=0.02)
-    monkeypatch.setattr(encoder, "installed", lambda: False)
+    assert 1 - labse.WORDS_SHARE < scores.max() < 1
+    monkeypatch.delattr(encoder.Encoder, "_embed")
     assert (labse.score(GROUPS, tmp_path / "cache", model)[0] == scores).all()
 
 
