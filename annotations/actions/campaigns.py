@@ -2,19 +2,21 @@
 
 from collections.abc import Mapping
 from decimal import Decimal
+from operator import attrgetter
 from typing import Any
 
 from django.db import transaction
 from django.db.models import Max
 
-from annotations.actions import controls, media, planning, seats, terms
+from annotations.actions import bulk, controls, media, planning, seats, tallies, terms
 from annotations.actions.market import rehearsals
 from annotations.kinds import KINDS
 from annotations.kinds.base import Media
 from annotations.lib.errors import Refused
-from annotations.lib.writing.rows import batches
 from annotations.models import Campaign, Collection, Event, Item, Pivot, Task
 from annotations.recruiters import recruiter
+
+ITEM_FIELDS = ("scene_id", "pivot_id", "first_id", "second_id", "condition")
 
 
 def publish(
@@ -43,6 +45,7 @@ def publish(
         if plan.tasks:
             _add_tasks(plan, actor)
             controls.stock(plan.campaign)
+    tallies.fold()
     return plan, notes
 
 
@@ -76,24 +79,19 @@ def _add_tasks(plan: planning.Plan, actor: str) -> None:
     if is_new:
         rehearsals.adopt(campaign, drafts)
     last = campaign.tasks.aggregate(last=Max("number"))["last"] or 0
-    for batch in batches(enumerate(plan.tasks, last + 1), 2000):
-        tasks = Task.objects.bulk_create(
-            Task(campaign_id=campaign.pk, number=number, places=places, open_places=places)
-            for number, (places, _) in batch
-        )
-        Item.objects.bulk_create(
-            Item(
-                task_id=task.pk,
-                position=position,
-                scene_id=unit.scene_id,
-                pivot_id=unit.pivot_id,
-                first_id=unit.first_id,
-                second_id=unit.second_id,
-                condition=unit.condition,
-            )
-            for task, (_, (_, units)) in zip(tasks, batch, strict=True)
+    tasks = [(number, places, places) for number, (places, _) in enumerate(plan.tasks, last + 1)]
+    bulk.insert(Task, ["number", "places", "open_places"], tasks, campaign_id=campaign.pk)
+    ids = campaign.tasks.filter(number__gt=last).order_by("number").values_list("pk", flat=True)
+    shows = attrgetter(*ITEM_FIELDS)
+    bulk.insert(
+        Item,
+        ["task_id", "position", *ITEM_FIELDS],
+        [
+            (task, position, *shows(unit))
+            for task, (_, units) in zip(ids, plan.tasks, strict=True)
             for position, unit in enumerate(units)
-        )
+        ],
+    )
     shown = Item.objects.filter(task__campaign=campaign, task__number__gt=last).values("scene")
     scenes = Pivot.objects.filter(pk__in=shown)
     scenes.update(published=True)

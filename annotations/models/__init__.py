@@ -6,7 +6,7 @@ from annotations.models.jobs import Job
 from annotations.models.ledger import Event, Payment
 from annotations.models.work import Answer, Assignment, Worker
 
-from . import postings, ratings, screening, tokens
+from . import postings, ratings, screening, tallies, tokens
 
 __all__ = [
     "Answer",
@@ -27,5 +27,6 @@ __all__ = [
     "postings",
     "ratings",
     "screening",
+    "tallies",
     "tokens",
 ]

@@ -113,7 +113,7 @@ class Assignment(models.Model):
             ),
         ]
         indexes = [
-            models.Index(fields=["campaign", "state"], name="campaign_progress"),
+            models.Index(fields=["campaign", "state", "id"], name="campaign_progress"),
             models.Index(fields=["state", "deadline"], name="leases_due"),
         ]
 

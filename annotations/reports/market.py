@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from datetime import timedelta
 from decimal import Decimal
 
-from django.db.models import Q, QuerySet, Sum
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from annotations.models import Assignment, Campaign, Payment
 from annotations.models.postings import Arrival, Posting, Submission
+from annotations.reports import tallies
 
 State, Status, Pay = Posting.State, Submission.Status, Payment.State
 SHOWN = 5
@@ -131,7 +132,7 @@ def _disagreements(campaign: Campaign) -> Iterator[str]:
 
 
 def _open_places(campaign: Campaign) -> int:
-    return campaign.tasks.aggregate(n=Sum("open_places", default=0))["n"]
+    return tallies.of([campaign.pk])[campaign.pk].open_places
 
 
 def _submissions(campaign: Campaign) -> QuerySet[Submission]:

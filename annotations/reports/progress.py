@@ -4,48 +4,28 @@ from dataclasses import dataclass
 from decimal import Decimal
 from statistics import median
 
-from django.db.models import Count, Sum
-
 from annotations.models import Assignment, Campaign, Payment
-from annotations.reports import market
+from annotations.reports import market, tallies
 
 State, Pay = Assignment.State, Payment.State
 RECENT = 1000  # assignments that the median time is taken from
 
 
 @dataclass(frozen=True)
-class Progress:
-    tasks: int
-    places: int
-    open_places: int
-    assignments: dict[str, int]  # by state
-    owed: Decimal  # with fees, like paid
-    paid: Decimal
+class Progress(tallies.Totals):
     median_seconds: float | None
     hourly_pay: Decimal | None  # the reward at that pace
     problems: list[str]
 
 
 def of(campaign: Campaign) -> Progress:
-    tasks = campaign.tasks.aggregate(
-        tasks=Count("pk"), all=Sum("places", default=0), open=Sum("open_places", default=0)
-    )
-    states = dict(campaign.assignments.values_list("state").annotate(Count("pk")))
-    payments = Payment.objects.filter(assignment__campaign=campaign)
-    sums = payments.values_list("state").annotate(Sum("amount"), Sum("fee"))
-    money = {state: amount + fee for state, amount, fee in sums}
-    zero = Decimal("0.00")
+    totals = tallies.of([campaign.pk])[campaign.pk]
     seconds = median_seconds(campaign)
     return Progress(
-        tasks=tasks["tasks"],
-        places=tasks["all"],
-        open_places=tasks["open"],
-        assignments={state: states.get(state, 0) for state in State.values},
-        owed=sum((money.get(state, zero) for state in (Pay.OWED, Pay.SENT, Pay.UNKNOWN)), zero),
-        paid=money.get(Pay.CONFIRMED, zero),
+        **vars(totals),
         median_seconds=seconds,
         hourly_pay=round(campaign.reward * 3600 / Decimal(seconds), 2) if seconds else None,
-        problems=problems(campaign, tasks["open"], states.get(State.HELD, 0)),
+        problems=problems(campaign, totals.open_places, totals.assignments[State.HELD]),
     )
 
 
