@@ -1,8 +1,9 @@
 """Run as `celery -A crowd.celery worker` and `celery -A crowd.celery beat`."""
 
 import os
+from typing import Any
 
-from celery import Celery
+from celery import Celery, signals
 from django.conf import settings
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "crowd.settings")
@@ -22,3 +23,8 @@ app.conf.update(
         for name, seconds in settings.SCHEDULE.items()
     },
 )
+
+
+@signals.setup_logging.connect
+def keep_our_logging(**_: Any) -> None:
+    """With any receiver here, Celery leaves Django's handlers, which hide tokens, in place."""

@@ -1,6 +1,7 @@
 """Every setting comes from the environment or a .env file; docs/settings.md lists them."""
 
 from datetime import timedelta
+from importlib.util import find_spec
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -79,6 +80,7 @@ if _database := env.str("DATABASE_URL", ""):
     if urlsplit(_database).scheme not in ("postgres", "postgresql"):
         raise ImproperlyConfigured("DATABASE_URL must start with postgres://. Unset it for SQLite.")
     DATABASES = {"default": {**env.db_url_config(_database), "CONN_HEALTH_CHECKS": True}}
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)
 else:
     DATABASES = {
         "default": {
@@ -109,10 +111,13 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
 ]
 MIDDLEWARE = [
+    "crowd.operations.health_check",
+    "crowd.operations.request_log",
     "django.middleware.security.SecurityMiddleware",
     "crowd.middleware.CompressText",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "crowd.middleware.content_security_policy",
+    "crowd.operations.fresh_own_files",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -173,18 +178,44 @@ WHITENOISE_MAX_AGE = 3600
 MEDIA_URL = "/media/"
 MEDIA_ROOT = CROWD_HOME / "media"
 
+# With a bucket, machines share no disk, and CROWD_HOME holds only what can be made again.
+S3_BUCKET = env.str("CROWD_S3_BUCKET", "")
+if S3_BUCKET:
+    if not (_database and env.str("CROWD_SECRET_KEY", "")):
+        raise ImproperlyConfigured(
+            "With CROWD_S3_BUCKET, give every machine the same DATABASE_URL and CROWD_SECRET_KEY."
+        )
+    if not find_spec("storages"):
+        raise ImproperlyConfigured("CROWD_S3_BUCKET needs: pip install django-storages")
+    _bucket = {
+        "bucket_name": S3_BUCKET,
+        "endpoint_url": env.str("CROWD_S3_ENDPOINT_URL", "") or None,
+        "region_name": env.str("CROWD_S3_REGION", "") or None,
+    }
+    if env.str("CROWD_S3_ACCESS_KEY", ""):  # the AWS_ ones may be for MTurk
+        _bucket["access_key"] = env.str("CROWD_S3_ACCESS_KEY")
+        _bucket["secret_key"] = env.str("CROWD_S3_SECRET_KEY")
+        _bucket["security_token"] = _bucket["session_profile"] = None
+    STORAGES = {
+        "default": {"BACKEND": "crowd.s3.Bucket", "OPTIONS": _bucket},
+        "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+    }
+
 LANGUAGE_CODE = "en"
 LOCALE_PATHS = [CROWD_HOME / "cache" / "locale"]
 TIME_ZONE = "UTC"
 
+LOG_FORMAT = env.str("CROWD_LOG_FORMAT", "") or "text"
+if LOG_FORMAT not in ("text", "json"):
+    raise ImproperlyConfigured(f"CROWD_LOG_FORMAT must be text or json, not {LOG_FORMAT!r}.")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "filters": {"tokens": {"()": "crowd.logs.HideTokens"}},
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(message)s"}},
-    "handlers": {
-        "stderr": {"class": "logging.StreamHandler", "formatter": "plain", "filters": ["tokens"]}
-    },
+    "formatters": {"text": {"()": "crowd.logs.Text"}, "json": {"()": "crowd.logs.Json"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": LOG_FORMAT}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django.request": {"level": "ERROR"}},
+    "loggers": {
+        "django.request": {"level": "ERROR"},
+        "crowd.requests": {"level": "INFO" if env.bool("CROWD_LOG_REQUESTS", False) else "ERROR"},
+    },
 }

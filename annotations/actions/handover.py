@@ -1,6 +1,7 @@
 """Files on their way to or from a background job: uploads, and downloads that wait.
 
 Each is known by a ticket, "<random folder>/<its name>", so no request ever names a path.
+With a bucket the file is there, and each machine that needs it fetches a copy.
 """
 
 import re
@@ -8,15 +9,20 @@ import shutil
 import time
 import zipfile
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from django.conf import settings
+from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import UploadedFile
 
+from annotations.actions import storage
 from annotations.lib.errors import Refused
 from annotations.lib.writing import write
 from annotations.models.fields import new_code
 
+PREFIX = "handover"
 KEPT_SECONDS = 24 * 3600
 TICKET = re.compile(r"[0-9a-f]{16}/[^./\\\0][^/\\\0]*")
 
@@ -24,7 +30,7 @@ TICKET = re.compile(r"[0-9a-f]{16}/[^./\\\0][^/\\\0]*")
 def keep(name: str, chunks: Iterable[bytes]) -> str:
     ticket = _reserve(name)
     write(chunks, str(_root() / ticket), None)
-    return ticket
+    return _share(ticket)
 
 
 def keep_uploads(files: Sequence[UploadedFile]) -> str:
@@ -40,19 +46,45 @@ def keep_zipped(files: Sequence[UploadedFile]) -> str:
         for file in files:
             with archive.open(file.name or "", "w", force_zip64=True) as member:
                 shutil.copyfileobj(file, member)
-    return ticket
+    return _share(ticket)
 
 
 def path(ticket: str) -> Path:
-    if not (TICKET.fullmatch(ticket) and (_root() / ticket).is_file()):
+    copy, shared = _root() / ticket, f"{PREFIX}/{ticket}"
+    if not TICKET.fullmatch(ticket) or not (
+        default_storage.exists(shared) if settings.S3_BUCKET else copy.is_file()
+    ):
         raise Refused("That file is gone: files are kept for a day. Start again.")
-    return _root() / ticket
+    if settings.S3_BUCKET:
+        from filelock import FileLock
+
+        _clear_here(KEPT_SECONDS)
+        with FileLock(copy.with_name(".lock")):
+            if not copy.is_file():
+                write(storage.blocks(shared, 0, default_storage.size(shared)), copy)
+    return copy
 
 
 def clear(older_than: float = 0) -> None:
+    _clear_here(older_than)
+    if settings.S3_BUCKET:
+        bucket: Any = default_storage
+        bucket.delete_older(f"{PREFIX}/", older_than)
+
+
+def _clear_here(older_than: float) -> None:
     for folder in _root().glob("*"):
-        if folder.stat().st_mtime <= time.time() - older_than:
-            shutil.rmtree(folder, ignore_errors=True)
+        with suppress(FileNotFoundError):  # another process was quicker
+            if folder.stat().st_mtime <= time.time() - older_than:
+                shutil.rmtree(folder, ignore_errors=True)
+
+
+def _share(ticket: str) -> str:
+    if settings.S3_BUCKET:
+        with (_root() / ticket).open("rb") as file:
+            default_storage.save(f"{PREFIX}/{ticket}", file)
+        shutil.rmtree((_root() / ticket).parent)
+    return ticket
 
 
 def _reserve(name: str) -> str:
@@ -64,4 +96,4 @@ def _reserve(name: str) -> str:
 
 
 def _root() -> Path:
-    return settings.CROWD_HOME / "handover"
+    return settings.CROWD_HOME / PREFIX

@@ -6,7 +6,7 @@ from pathlib import Path
 from django.conf import settings
 from django.db import transaction
 
-from annotations.actions import bulk, descriptions
+from annotations.actions import bulk, descriptions, storage
 from annotations.lib.errors import Refused
 from annotations.lib.languages import resolve
 from annotations.lib.reading import Caption, Layout, Options, Table, keys, read_captions
@@ -88,6 +88,7 @@ def import_pivots(
             if found or catalogue.asked_for_media:
                 result.notes.append(_media_note(list(listed), found))
         _store(result, [(ids[c.pivot], c.text) for c in captions], tag, "", actor)
+    storage.share_sources(target.pivots.all())
     return result
 
 

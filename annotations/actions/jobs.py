@@ -4,21 +4,22 @@ import logging
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import timedelta
 from typing import Any
 
-from django.db import OperationalError, connection
+from django.db import InterfaceError, OperationalError, connection
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
+from annotations.actions import locks, own_files
 from annotations.lib import progress
 from annotations.lib.errors import Refused
 from annotations.models import Job
 
 logger = logging.getLogger(__name__)
 State = Job.State
-# Generous, because on SQLite a job's own long transaction holds back its heartbeat.
-SILENCE = timedelta(minutes=5)
+ATTEMPTS = 3  # so that a job which kills its process is not run for ever
+LOCKS = 256  # a fixed set, since on SQLite each is a file
+STOPPED = "The server stopped. Start it again to finish."
 
 
 def start(title: str, function: Callable[..., Any], *, actor: str, **arguments: Any) -> Job:
@@ -28,14 +29,25 @@ def start(title: str, function: Callable[..., Any], *, actor: str, **arguments: 
 
 
 def run_queued() -> None:
-    """Run every queued job that nobody else has taken."""
-    silent = Job.objects.filter(state=State.RUNNING, alive_at__lt=timezone.now() - SILENCE)
-    if silent.exists():
-        silent.update(state=State.FAILED, error="The server stopped. Start it again to finish.")
-    while job := Job.objects.filter(state=State.QUEUED).order_by("pk").first():
-        mine = Job.objects.filter(pk=job.pk, state=State.QUEUED)
-        if mine.update(state=State.RUNNING, alive_at=timezone.now()):
-            _run(job)
+    """Run every job that nobody else is running, those of a process that died among them."""
+    unfinished = Job.objects.filter(state__in=[State.QUEUED, State.RUNNING]).order_by("pk")
+    last = 0
+    while last := unfinished.filter(pk__gt=last).values_list("pk", flat=True).first() or 0:
+        with locks.held(f"job-{last % LOCKS}", wait=False) as mine:
+            if mine and (job := unfinished.filter(pk=last).first()):
+                _take(job)
+
+
+def _take(job: Job) -> None:
+    # Money that a person agreed to once is never committed a second time without them.
+    if job.attempts >= (1 if "agreed" in job.arguments else ATTEMPTS):
+        job.state, job.error = State.FAILED, STOPPED
+        job.save()
+        return
+    own_files.pull()
+    job.state, job.attempts, job.alive_at = State.RUNNING, job.attempts + 1, timezone.now()
+    job.save()
+    _run(job)
 
 
 def _run(job: Job) -> None:
@@ -51,6 +63,8 @@ def _run(job: Job) -> None:
         job.state = State.DONE
     except Refused as refusal:
         job.state, job.error = State.FAILED, str(refusal)
+    except (InterfaceError, OperationalError):
+        raise  # The database is away or full. The job stays unfinished, so it is tried again.
     except Exception as error:
         logger.exception("Job %s failed", job.pk)
         job.state = State.FAILED
@@ -66,7 +80,7 @@ def _run(job: Job) -> None:
 def _beat(job: Job, finished: threading.Event) -> None:
     """On a connection of its own, so that progress shows while the job is in a transaction."""
     while not finished.wait(0.5):
-        with suppress(OperationalError):
+        with suppress(InterfaceError, OperationalError):
             Job.objects.filter(pk=job.pk).update(
                 step=job.step, done=job.done, total=job.total, alive_at=timezone.now()
             )

@@ -14,6 +14,7 @@ from django.utils.crypto import salted_hmac
 from annotations.lib.errors import Refused
 from annotations.models import Campaign, Worker
 from annotations.models.screening import LanguageResult
+from annotations.reports.own_folder import own_folder
 
 ASKED = 5
 NEEDED = 4
@@ -28,10 +29,11 @@ def configure(campaign: Campaign) -> None:
             "their time, so use its own language filters."
         )
     name = f"language_tests/{campaign.language}.toml"
-    own = settings.CROWD_HOME / name
+    own = own_folder() / name
     path = own if own.exists() else settings.FIXTURES / name
     if not path.exists():
-        raise Refused(f"There is no test for {campaign.language}. Write its questions in {own}.")
+        where = f"{name} and run share_files" if settings.S3_BUCKET else own
+        raise Refused(f"There is no test for {campaign.language}. Write its questions in {where}.")
     try:
         questions = tomllib.loads(path.read_text(encoding="utf-8-sig")).get("questions")
     except (OSError, ValueError) as error:

@@ -53,11 +53,15 @@ def check(secret: str, address: str) -> Token | None:
         if failures.count() >= MOST_FAILURES:
             raise TooManyFailures("Too many wrong tokens came from this address.")
     if token is None:
-        WrongToken.objects.filter(time__lte=now - WINDOW).delete()
-        WrongToken.objects.create(address=address)
+        note_failure(address)
     elif token.used_from != address or not token.used_at or now - token.used_at > NOTED_EVERY:
         Token.objects.filter(pk=token.pk).update(used_at=now, used_from=address)
     return token
+
+
+def note_failure(hashed_address: str) -> None:
+    WrongToken.objects.filter(time__lte=timezone.now() - WINDOW).delete()
+    WrongToken.objects.create(address=hashed_address)
 
 
 def _digest(secret: str) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
+from annotations.actions import own_files
 from annotations.lib import catalogs
 from annotations.lib.errors import Refused
 from annotations.lib.languages import resolve
@@ -29,8 +30,6 @@ def faults(language: str, texts: Mapping[str, str]) -> dict[str, str]:
 
 def save(language: str, texts: Mapping[str, str], *, actor: str) -> int:
     """Store texts by phrase key and return how many changed. Empty brings back the shipped text."""
-    from filelock import FileLock
-
     tag = resolve(language).tag
     english = {phrase.key: phrase.english for phrase in wording.phrases(tag)}
     texts = {key: _clean(text, tag) for key, text in texts.items() if key in english}
@@ -40,7 +39,7 @@ def save(language: str, texts: Mapping[str, str], *, actor: str) -> int:
 
     path = wording.folders()[-1] / tag / EDITS
     path.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(path.with_suffix(".lock")):
+    with own_files.editing(path):
         shipped = wording.texts_of(wording.translated(tag, without=path))
         before = wording.texts_of(wording.translated(tag))
         after = before | {key: text or shipped.get(key, "") for key, text in texts.items()}

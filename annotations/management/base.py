@@ -8,6 +8,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 from django.db import OperationalError
 
+from annotations.actions import own_files
 from annotations.lib.errors import Refused
 from annotations.management.schema import migrate_if_needed
 
@@ -24,6 +25,7 @@ class CrowdCommand(BaseCommand):
     def execute(self, *args: Any, **options: Any) -> str | None:
         try:
             migrate_if_needed()
+            own_files.pull()
             return super().execute(*args, **options)
         except Refused as error:
             raise CommandError(str(error)) from error

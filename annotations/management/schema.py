@@ -2,18 +2,17 @@ import pkgutil
 from pathlib import Path
 
 from django.apps import apps
-from django.conf import settings
 from django.core.management import call_command
 from django.db import connection
+
+from annotations.actions import locks
 
 
 def migrate_if_needed() -> None:
     """Create or upgrade the tables, so that no user has to run `migrate`."""
     if not pending():
         return
-    from filelock import FileLock
-
-    with FileLock(settings.CROWD_HOME / "migrate.lock"):
+    with locks.held("migrate"):
         call_command("migrate", verbosity=0)
 
 

@@ -1,5 +1,6 @@
 """Gunicorn, configured for `serve`."""
 
+import logging
 import socket
 from typing import Any
 
@@ -46,6 +47,9 @@ def run(listener: socket.socket, processes: int) -> None:
                 self.cfg.set(name, value)
 
         def load(self) -> Any:
+            # Gunicorn's own handler would print workers' links.
+            log = logging.getLogger("gunicorn.error")
+            log.handlers, log.propagate = [], True
             get_resolver().url_patterns  # noqa: B018  import the views once, before forking
             language.model()  # shared by all processes, and no submission waits for it
             return get_internal_wsgi_application()

@@ -3,9 +3,11 @@
 from collections import defaultdict
 from pathlib import Path
 
+from django.conf import settings
 from django.core.files.storage import default_storage
 
 from annotations.lib.errors import Refused
+from annotations.lib.writing import write
 from annotations.models import Collection, Sentence
 from annotations.reports.corpora import Pairs, Recipe
 from annotations.training.examples import Example, paired_languages
@@ -13,10 +15,10 @@ from annotations.training.recipes import Captioning
 
 
 def media(collection: Collection, split: str | None = None) -> dict[str, Path]:
-    """The pivots that have a file on this machine, best first. Nothing is downloaded."""
+    """The pivots that have a local or stored file, best first. No link is fetched."""
     pivots = collection.scenes(split) if split else collection.pivots.filter(problem="").ranked()
     found = {
-        key: Path(default_storage.path(file) if file else source)
+        key: _local(file) if file else Path(source)
         for key, file, source in pivots.values_list("key", "file", "source").iterator()
         if file or source
     }
@@ -26,6 +28,16 @@ def media(collection: Collection, split: str | None = None) -> dict[str, Path]:
             "this machine. Import it with import_pivots --media, or check the split."
         )
     return found
+
+
+def _local(name: str) -> Path:
+    if not settings.S3_BUCKET:
+        return Path(default_storage.path(name))
+    copy = settings.CROWD_HOME / "cache" / name
+    if not copy.exists():
+        with default_storage.open(name) as stored:
+            write(stored.chunks(), copy)
+    return copy
 
 
 def examples(collection: Collection, recipe: Captioning) -> list[Example]:

@@ -18,6 +18,7 @@ from django.utils.translation import trans_real
 from annotations.lib import catalogs
 from annotations.lib.errors import Refused
 from annotations.lib.languages import lineage
+from annotations.reports.own_folder import own_folder
 
 if TYPE_CHECKING:
     from babel.messages.catalog import Catalog, Message
@@ -123,7 +124,7 @@ def refresh() -> None:
 
 def folders() -> list[Path]:
     """Where translations are: those shipped, then the user's."""
-    return [settings.FIXTURES / "locale", settings.CROWD_HOME / "locale"]
+    return [settings.FIXTURES / "locale", own_folder() / "locale"]
 
 
 def translated(tag: str, without: Path | None = None) -> "Catalog":

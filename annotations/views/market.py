@@ -1,14 +1,13 @@
 """The pages of a worker who came from a marketplace. With no cookie, they work in a frame."""
 
 from django.core import signing
-from django.core.cache import cache
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.views.decorators.csrf import csrf_exempt
 
 from annotations.actions import work
 from annotations.actions.leases import TurnedAway
-from annotations.actions.market import arrivals
+from annotations.actions.market import arrivals, impostors
 from annotations.kinds import KINDS
 from annotations.kinds.sheet import Sheet
 from annotations.lib.csp import policy
@@ -100,13 +99,13 @@ def _enter(request: HttpRequest, posting: Posting) -> HttpResponse:
 
 
 def _identify(request: HttpRequest, posting: Posting) -> Visitor | None:
-    via, key = market(posting.campaign.recruiter), f"impostors:{client_address(request)}"
-    if not via.posts_each_task and cache.get(key, 0) >= IMPOSTORS_A_MINUTE:
+    via, address = market(posting.campaign.recruiter), client_address(request)
+    if not via.posts_each_task and impostors.recent(address) >= IMPOSTORS_A_MINUTE:
         raise TurnedAway("crowded")
     try:
         return via.identify(posting, request.GET.dict())
     except Impostor:
-        cache.set(key, cache.get(key, 0) + 1, 60)
+        impostors.note(address)
         raise TurnedAway("impostor") from None
     except Refused:
         raise TurnedAway("unconfirmed") from None

@@ -1,12 +1,13 @@
 """Pivots' files, with the range requests that Safari needs before it plays a video."""
 
 import re
-from collections.abc import Iterator
 
 from django.core.files.storage import default_storage
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.utils.cache import get_conditional_response
 from django.views.decorators.http import require_safe
+
+from annotations.actions import storage
 
 TYPES = {
     **{name: f"image/{name}" for name in ("gif", "png", "webp", "avif", "bmp", "tiff")},
@@ -16,7 +17,6 @@ TYPES = {
 # Only pivots are public, whatever else the storage holds.
 NAME = re.compile(rf"pivots/[0-9a-f]{{2}}/(\w{{64,80}})\.({'|'.join(TYPES)})", re.ASCII)
 RANGE = re.compile(r"bytes=([0-9]{0,18})-([0-9]{0,18})")
-BLOCK = 256 * 1024
 
 
 @require_safe
@@ -43,7 +43,7 @@ def _content(request: HttpRequest, name: str, etag: str, content_type: str) -> H
     start, stop = part or (0, size)
     if part and start >= stop:
         return HttpResponse(status=416, headers={"Content-Range": f"bytes */{size}"})
-    blocks = _blocks(name, start, stop) if request.method == "GET" else ()
+    blocks = storage.blocks(name, start, stop) if request.method == "GET" else ()
     response = StreamingHttpResponse(blocks, content_type, status=206 if part else 200)
     response["Content-Length"] = stop - start
     if part:
@@ -60,10 +60,3 @@ def _span(header: str, size: int) -> tuple[int, int] | None:
     if not last:
         return int(first), size
     return (int(first), min(size, int(last) + 1)) if int(first) <= int(last) else None
-
-
-def _blocks(name: str, start: int, stop: int) -> Iterator[bytes]:
-    with default_storage.open(name) as file:
-        file.seek(start)
-        for offset in range(start, stop, BLOCK):
-            yield file.read(min(BLOCK, stop - offset))

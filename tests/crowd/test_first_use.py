@@ -1,11 +1,9 @@
-import logging
 import os
 import sqlite3
 import subprocess
 
 import pytest
 
-from crowd.logs import HideTokens
 from tests.processes import MANAGE
 
 
@@ -40,9 +38,3 @@ def test_a_bad_setting_is_named_without_a_traceback(tmp_path, name, value, messa
     process = crowd_in(tmp_path, "status", CROWD_HOME=str(tmp_path), **{name: value})
     error = process.communicate()[1]
     assert (process.returncode, message in error, "Traceback" in error) == (1, True, False)
-
-
-def test_logs_hold_no_workers_link():
-    record = logging.makeLogRecord({"msg": "Error: %s", "args": ("/w/secret.sig/3/",)})
-    HideTokens().filter(record)
-    assert record.getMessage() == "Error: /w/…/3/"

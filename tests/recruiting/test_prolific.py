@@ -1,7 +1,6 @@
 import json
 
 import pytest
-from django.core.cache import cache
 from django.core.management import CommandError
 from django.test import Client
 
@@ -127,9 +126,7 @@ def test_a_participant_is_asked_to_wait_while_prolific_is_down(prolific):
     assert turn.open(turn.url).page.status_code == 503
 
 
-def test_false_addresses_stop_reaching_prolific(prolific, monkeypatch, request):
-    request.addfinalizer(cache.clear)
-    cache.clear()
+def test_false_addresses_stop_reaching_prolific(prolific, monkeypatch):
     monkeypatch.setattr("annotations.views.market.IMPOSTORS_A_MINUTE", 2)
     prolific.publish()
     for _ in range(3):

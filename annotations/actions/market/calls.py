@@ -4,12 +4,10 @@ import threading
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager
 from typing import TypeVar
 
-from django.conf import settings
-from django.db import DatabaseError, connection
-
+from annotations.actions import locks
 from annotations.lib.progress import track
 from annotations.models import Campaign
 from annotations.recruiters import market
@@ -18,25 +16,11 @@ from annotations.recruiters.errors import RecruiterError, Unavailable
 T = TypeVar("T")
 R = TypeVar("R")
 WORTH_A_BAR = 20
-LOCK_SPACE = 0x53594E43  # among PostgreSQL's advisory locks
 
 
-@contextmanager
-def alone(campaign: Campaign) -> Iterator[None]:
-    """Wait for any other round of this campaign. A process that dies gives its lock up."""
-    if connection.vendor != "postgresql":
-        from filelock import FileLock
-
-        with FileLock(settings.CROWD_HOME / "locks" / f"campaign-{campaign.pk}"):
-            yield
-        return
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_lock(%s, %s)", [LOCK_SPACE, campaign.pk])
-        try:
-            yield
-        finally:
-            with suppress(DatabaseError):  # A broken connection has let go already.
-                cursor.execute("SELECT pg_advisory_unlock(%s, %s)", [LOCK_SPACE, campaign.pk])
+def alone(campaign: Campaign) -> AbstractContextManager:
+    """Wait for any other round of this campaign."""
+    return locks.held(f"campaign-{campaign.pk}")
 
 
 class Round:

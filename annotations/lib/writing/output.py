@@ -1,5 +1,6 @@
 """Write a file whole or not at all."""
 
+import hashlib
 import os
 import secrets
 import shutil
@@ -68,7 +69,7 @@ def _replacing(path: Path) -> Iterator[BinaryIO]:
     if path.is_dir():
         raise Refused(f"{path} is a folder. Name a file with --output.")
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{secrets.token_hex(8)}.part")
+    draft = path.with_name(f"{_swept(path, path.parent)}{secrets.token_hex(8)}.part")
     try:
         with draft.open("xb") as file:
             if path.exists():
@@ -81,6 +82,17 @@ def _replacing(path: Path) -> Iterator[BinaryIO]:
         draft.unlink(missing_ok=True)
 
 
+def _swept(target: Path, place: Path) -> str:
+    """How the target's drafts begin, once those that a killed run left are removed."""
+    prefix = f".{hashlib.sha256(os.fsencode(target)).hexdigest()[:12]}-"
+    for draft in place.glob(f"{prefix}*.part"):
+        if draft.is_dir():
+            shutil.rmtree(draft, ignore_errors=True)
+        else:
+            draft.unlink(missing_ok=True)
+    return prefix
+
+
 def write_files(files: Iterable[tuple[str, Iterable[bytes]]], folder: Path) -> list[Path]:
     """Nothing takes its name until all is written. Other files in the folder stay."""
     folder = folder.resolve()
@@ -88,7 +100,8 @@ def write_files(files: Iterable[tuple[str, Iterable[bytes]]], folder: Path) -> l
         if folder.exists() and not folder.is_dir():
             raise Refused(f"{folder} is a file, and this format needs a folder. Name another.")
         nearest = next(place for place in (folder, *folder.parents) if place.exists())
-        with tempfile.TemporaryDirectory(prefix=".", suffix=".part", dir=nearest) as draft:
+        prefix = _swept(folder, nearest)
+        with tempfile.TemporaryDirectory(prefix=prefix, suffix=".part", dir=nearest) as draft:
             names = []
             for name, chunks in files:
                 write(chunks, Path(draft, name))
