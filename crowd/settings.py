@@ -103,6 +103,7 @@ INSTALLED_APPS = [
     "mturk",
     "unfold.apps.BasicAppConfig",
     "axes",
+    "drf_spectacular_sidecar",  # the API docs' script and styles
     "django.contrib.admin.apps.SimpleAdminConfig",  # no autodiscovery, so commands start quickly
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -118,6 +119,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "crowd.middleware.content_security_policy",
     "crowd.operations.fresh_own_files",
+    "crowd.api_routing.middleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -162,6 +164,29 @@ AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_CLIENT_IP_CALLABLE = "annotations.views.addresses.client_ip"
 AXES_LOCKOUT_CALLABLE = "annotations.admin.signing_in.locked_out"
 AXES_DISABLE_ACCESS_LOG = True
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": ["annotations.api.access.Bearer"],
+    "DEFAULT_PERMISSION_CLASSES": ["annotations.api.access.HasRole"],
+    "DEFAULT_PARSER_CLASSES": ["annotations.api.protocol.Json"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "annotations.api.protocol.AnyAccept",
+    "DEFAULT_METADATA_CLASS": None,
+    "DEFAULT_SCHEMA_CLASS": "annotations.api.schema.Schema",
+    "EXCEPTION_HANDLER": "annotations.api.protocol.failure",
+    "URL_FORMAT_OVERRIDE": None,
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "PivotCrowd API",
+    "DESCRIPTION": "Get a token from `crowd api_token`, or in the browser, then press Authorize.",
+    "VERSION": "1",
+    "SERVE_URLCONF": "crowd.api_urls",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SCHEMA_PATH_PREFIX": "/api/",
+    "COMPONENT_SPLIT_REQUEST": True,
+    "SORT_OPERATIONS": False,
+    "POSTPROCESSING_HOOKS": [],
+}
 
 LARGEST_UPLOAD = 2 * 2**30
 DATA_UPLOAD_MAX_NUMBER_FILES = 500  # each is an open file while the request lasts

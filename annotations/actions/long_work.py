@@ -73,6 +73,11 @@ def lift_pay(*, actor: str, campaign: int, hourly: str, agreed: str) -> Result:
     return {"lines": [f"Bonuses {where}: {len(owed):,}."], "campaign": campaign}
 
 
+def deliver(*, actor: str, campaign: int) -> Result:
+    sync.deliver(found := Campaign.objects.get(pk=campaign))
+    return {"lines": [f"{found} is up to date on its marketplace."], "campaign": campaign}
+
+
 def sync_now(*, actor: str) -> Result:
     lines = [f"{what.capitalize()}: {n:,}" for what, n in sync.sync().items()]
     if refusals := Refusal.objects.select_related("campaign").order_by("pk")[:20]:

@@ -1,0 +1,150 @@
+"""Following and steering a campaign."""
+
+from decimal import Decimal
+from typing import Any
+
+from django.db import transaction
+from django.http import StreamingHttpResponse
+from rest_framework import serializers
+
+from annotations.actions import bonus_costs, bonuses, campaigns, long_work, review, screening
+from annotations.api.base import CSV, FILE, Endpoints, Resource, Row, Shown, download, operation
+from annotations.api.inputs import Input, amount, choice, text
+from annotations.lib.errors import Refused
+from annotations.lib.writing import csv_chunks
+from annotations.models import Campaign, Payment, Worker
+from annotations.recruiters import recruiter
+from annotations.reports import answers, progress
+
+
+def deliver(view: Endpoints, campaign: Campaign) -> None:
+    """Tell the marketplace, if there is one, without waiting for the next sync."""
+    if recruiter(campaign.recruiter).marketplace:
+        view.start(f"Update {campaign} on its marketplace", long_work.deliver, campaign=campaign.pk)
+
+
+class CampaignSerializer(Row):
+    owners_only = ("url", "options")
+    url = serializers.SerializerMethodField(help_text="where workers start; for owners")
+    options = serializers.JSONField(allow_null=True, help_text="for owners")
+
+    class Meta:
+        model = Campaign
+        fields = [
+            "id", "collection", "name", "url", "kind", "language", "recruiter", "live", "open_link",
+            "state", "options", "instructions", "consent", "seed", "per_task", "redundancy",
+            "country", "minutes", "lease_minutes", "grace_minutes", "currency", "reward", "fee",
+            "budget", "committed", "created_at",
+        ]  # fmt: skip
+
+    def get_url(self, campaign: Campaign) -> str | None:
+        return recruiter(campaign.recruiter).url(campaign)
+
+
+class Progress(Shown):
+    owners_only = ("problems",)  # they quote the marketplace
+    tasks = serializers.IntegerField()
+    places = serializers.IntegerField()
+    open_places = serializers.IntegerField()
+    assignments = serializers.DictField(child=serializers.IntegerField(), help_text="by state")
+    owed = amount()
+    paid = amount()
+    median_seconds = serializers.FloatField(allow_null=True)
+    hourly_pay = amount("the reward at that pace", allow_null=True)
+    problems = serializers.ListField(
+        child=serializers.CharField(), allow_null=True, help_text="what is stuck; for owners"
+    )
+
+
+class Change(Input):
+    state = choice(Campaign.State.values, "closing is for good; people at work finish")
+    budget = amount("the most it may ever spend", required=False)
+    ignore_signals = text("all, none, or some of " + ", ".join(screening.SWITCHABLE), 200)
+
+
+class Bonus(Input):
+    hourly = amount("lift everyone to this rate, at the median pace", required=False)
+    worker = serializers.IntegerField(
+        min_value=1, max_value=10**15, required=False, help_text="or give this worker a bonus"
+    )
+    amount = amount("for that worker", required=False)
+    reason = text("for that worker to read", bonuses.LONGEST_REASON)
+
+    def validate(self, given: dict[str, Any]) -> dict[str, Any]:
+        named = given.keys() - {"agreed_cost"}
+        if named == {"hourly"}:
+            return given
+        if named - {"reason"} != {"worker", "amount"}:
+            raise Refused("Give either hourly, or worker with amount and reason.")
+        return {"reason": "", **given, "worker": Worker.objects.named(f"w{given['worker']}")}
+
+
+class AgreedBonus(Bonus):
+    agreed_cost = amount("the plan's cost; nothing is paid if it has risen")
+
+
+class BonusCost(Shown):
+    bonuses = serializers.IntegerField()
+    cost = amount("with fees")
+    currency = serializers.CharField()
+
+
+def _cost(campaign: Campaign, due: list[Payment]) -> dict[str, Any]:
+    return {"bonuses": len(due), "cost": bonus_costs.total(due), "currency": campaign.currency}
+
+
+class AnswersOf(Input):
+    state = choice(review.REVIEWABLE, "only assignments in this state")
+
+
+class Campaigns(Resource):
+    """One kind of task for workers of one language. Publishing a collection makes one."""
+
+    queryset = Campaign.objects.all()
+    serializer_class = CampaignSerializer
+    filterset_fields = ["collection", "name", "kind", "language", "recruiter", "state", "live"]
+
+    @operation("get", Progress)
+    def progress(self, campaign: Campaign) -> progress.Progress:
+        """Places, assignments and money so far."""
+        return progress.of(campaign)
+
+    @operation("post", CampaignSerializer, Change)
+    def change(self, campaign: Campaign, **given: Any) -> Campaign:
+        """Pause, resume or close it, or set its budget or its signals."""
+        if not given:
+            raise Refused("Say what to change: state, budget or ignore_signals.")
+        with transaction.atomic():
+            if "budget" in given:
+                campaigns.set_budget(campaign, given["budget"], actor=self.actor)
+            if "state" in given:
+                campaigns.set_state(campaign, given["state"], actor=self.actor)
+            if "ignore_signals" in given:
+                screening.ignore(campaign, given["ignore_signals"], actor=self.actor)
+        deliver(self, campaign)
+        return campaign
+
+    @operation("post", BonusCost, Bonus)
+    def plan_bonus(self, campaign: Campaign, **given: Any) -> dict[str, Any]:
+        """What a bonus would cost. Nothing changes."""
+        if "hourly" in given:
+            return _cost(campaign, bonus_costs.to_lift(campaign, **given))
+        return _cost(campaign, [bonus_costs.for_worker(campaign, **given)])
+
+    @operation("post", BonusCost, AgreedBonus)
+    def pay_bonus(self, campaign: Campaign, agreed_cost: Decimal, **given: Any) -> dict[str, Any]:
+        """Owe bonuses. Sending it twice pays once."""
+        if "hourly" in given:
+            owed = bonuses.lift(campaign, **given, agreed=agreed_cost, actor=self.actor)
+        elif (cost := bonus_costs.total([bonus_costs.for_worker(campaign, **given)])) > agreed_cost:
+            raise Refused(f"With its fee this costs {cost}. To agree, send that as agreed_cost.")
+        else:
+            owed = bonuses.grant(campaign, **given, actor=self.actor)
+        deliver(self, campaign)
+        return _cost(campaign, owed)
+
+    @operation("get", FILE, AnswersOf)
+    def answers(self, campaign: Campaign, **given: str) -> StreamingHttpResponse:
+        """CSV of every answer, with what was shown."""
+        rows = answers.listing(campaign, **given)
+        return download(f"{campaign}.answers.csv", CSV, csv_chunks(answers.COLUMNS, rows))

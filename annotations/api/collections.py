@@ -1,0 +1,180 @@
+"""A collection, from selecting its pivots to exporting its pairs."""
+
+import json
+from dataclasses import asdict
+from decimal import Decimal
+from typing import Any
+
+from django.http import StreamingHttpResponse
+from rest_framework import serializers
+
+from annotations.actions import long_work, planning
+from annotations.api import corpora
+from annotations.api.activity import queued
+from annotations.api.base import CSV, FILE, Resource, Row, Shown, download, operation
+from annotations.api.inputs import Input, Terms, amount, choice, flag, text, whole
+from annotations.lib.errors import Refused
+from annotations.lib.writing import csv_chunks
+from annotations.models import Collection, Job
+from annotations.reports import exports, pivots, samples, yields
+from annotations.reports.corpora import Pairs
+from annotations.reports.releases import About
+from annotations.reports.translations import english_warning
+
+
+class CollectionSerializer(Row):
+    class Meta:
+        model = Collection
+        fields = ["id", "name", "language", "seed", "has_selection", "created_at"]
+
+
+class Selection(Input):
+    top = whole("pivots to collect on", 1, required=True)
+    hold_out = whole("the next best, for dev and test")
+    dev = whole("held-out pivots of each condition that go to dev (default: two fifths)")
+    seed = whole("deals the held-out pivots to dev and test")
+
+
+class Media(Input):
+    frame = choice(["middle", "first"], "also make an image pivot of this frame")
+    limit = whole("only the best N", 1)
+    retry = flag("give pivots that failed before another try")
+    give_up = flag("replace all that cannot be reached, however many")
+
+
+class Publication(Terms):
+    agreed_cost = amount("the plan's cost; nothing is published if it has risen")
+
+
+class Plan(Shown):
+    campaign = serializers.IntegerField(source="campaign.pk", allow_null=True, help_text="if any")
+    name = serializers.CharField(source="campaign.name")
+    live = serializers.BooleanField(source="campaign.live", help_text="no sandbox or draft")
+    tasks = serializers.SerializerMethodField()
+    items = serializers.IntegerField()
+    places = serializers.IntegerField()
+    already_covered = serializers.IntegerField()
+    cost = amount("with fees")
+    budget = amount("of the whole campaign, afterwards")
+    currency = serializers.CharField(source="campaign.currency")
+    hourly_pay = amount("at the expected pace", source="campaign.hourly_pay")
+    lines = serializers.SerializerMethodField()
+
+    def get_tasks(self, plan: planning.Plan) -> int:
+        return len(plan.tasks)
+
+    def get_lines(self, plan: planning.Plan) -> list[str]:
+        warning = english_warning(plan.campaign.language, plan.campaign.kind)
+        return [*plan.summary(), *filter(None, [warning])]
+
+
+class Export(corpora.Pairing, corpora.Format):
+    pass
+
+
+class Freezing(corpora.Pairing):
+    name = text("the corpus's name", required=True)
+
+
+class Ranking(Input):
+    details = flag("add " + ", ".join(pivots.DETAILS))
+
+
+class Sample(Input):
+    lang = text("the language translated into", required=True)
+    size = whole("translations", 1, default=50)
+    seed = whole("default: the collection's")
+
+
+class Cut(Shown):
+    keep = serializers.FloatField()
+    pairs = serializers.IntegerField()
+    lowest_score = serializers.FloatField()
+    good = serializers.FloatField(allow_null=True, help_text="percent; null before any rating")
+    good_low = serializers.FloatField(allow_null=True)
+    good_high = serializers.FloatField(allow_null=True)
+    good_pairs = serializers.IntegerField(allow_null=True)
+    cost_per_good_pair = serializers.DictField(child=serializers.CharField(), allow_null=True)
+
+
+class Estimate(Shown):
+    cuts = Cut(many=True)
+    rated = serializers.IntegerField()
+    spent = serializers.DictField(child=amount(), help_text="by currency")
+    notes = serializers.ListField(child=serializers.CharField())
+
+
+class Collections(Resource):
+    """Pivots with the sentences about them. Importing pivots makes one."""
+
+    queryset = Collection.objects.all()
+    serializer_class = CollectionSerializer
+    filterset_fields = ["name"]
+
+    @queued(Selection)
+    def select(self, collection: Collection, **given: int) -> Job:
+        """Select the pivots whose descriptions agree most, and hold out others for test sets."""
+        title = f"Select pivots of {collection}"
+        return self.start(title, long_work.select, collection=collection.pk, **given)
+
+    @queued(Media)
+    def prepare_media(self, collection: Collection, **given: Any) -> Job:
+        """Download and shrink the pivots in use now. Publishing does it too."""
+        title = f"Prepare the media of {collection}"
+        return self.start(title, long_work.prepare_media, collection=collection.pk, **given)
+
+    @operation("post", Plan, Terms)
+    def plan(self, collection: Collection, **terms: Any) -> planning.Plan:
+        """What publishing these terms would add and cost. Nothing changes."""
+        return planning.plan(collection, terms)
+
+    @queued(Publication)
+    def publish(self, collection: Collection, agreed_cost: Decimal, **terms: Any) -> Job:
+        """Publish what is not yet covered. Sending it twice buys nothing twice."""
+        plan = planning.plan(collection, terms)
+        if plan.cost > agreed_cost:
+            raise Refused(
+                f"This costs {plan.cost} {plan.campaign.currency}, not {agreed_cost}. Nothing was "
+                "published. To agree, send that as agreed_cost."
+            )
+        return self.start(
+            f"Publish {plan.campaign}",
+            long_work.publish,
+            collection=collection.pk,
+            terms=json.loads(json.dumps(terms, default=str)),
+            agreed=str(agreed_cost),
+        )
+
+    @queued(Freezing)
+    def freeze(self, collection: Collection, name: str, **given: Any) -> Job:
+        """Keep the pairs as they are now, as a named corpus."""
+        recipe = asdict(corpora.recipe(collection, **given))
+        return self.start(
+            f"Freeze {name}", long_work.freeze, collection=collection.pk, recipe=recipe, name=name
+        )
+
+    @operation("get", FILE, Export)
+    def export(
+        self, collection: Collection, format: str, about: About, **given: Any
+    ) -> StreamingHttpResponse:
+        """Stream the sentence pairs of two languages."""
+        recipe = corpora.recipe(collection, **{"split": exports.usual_split(format), **given})
+        return download(*exports.download(Pairs(collection, recipe), format, about))
+
+    @operation("get", Estimate, corpora.Pairing)
+    def estimate(self, collection: Collection, **given: Any) -> yields.Yield:
+        """For each `keep`: how many pairs stay, how many are good, and what a good one cost."""
+        return yields.of(collection, corpora.recipe(collection, **{"pairing": "words", **given}))
+
+    @operation("get", FILE, Ranking)
+    def ranking(self, collection: Collection, details: bool) -> StreamingHttpResponse:
+        """CSV of the pivots by overlap F1."""
+        return download("pivots.csv", CSV, pivots.csv(collection, details))
+
+    @operation("get", FILE, Sample)
+    def translation_sample(
+        self, collection: Collection, lang: str, **given: int
+    ) -> StreamingHttpResponse:
+        """CSV of a seeded sample of translations with their sources, to check by hand."""
+        rows = samples.translations(collection, lang, **given)
+        return download("translations.csv", CSV, csv_chunks(samples.COLUMNS, rows))

@@ -1,0 +1,127 @@
+"""Pivots, sentences and controls."""
+
+from typing import Any
+
+from django_filters import rest_framework as filters
+from rest_framework import serializers
+
+from annotations.actions import controls, selection, sentences
+from annotations.api import inputs
+from annotations.api.base import CSV, FILE, Resource, Row, Shown, download, operation
+from annotations.api.lists import Filters
+from annotations.lib.writing import csv_chunks
+from annotations.models import Collection, Control, Pivot, Sentence
+from annotations.models.roles import Role
+from annotations.reports.controls import COLUMNS, listing
+
+
+class PivotSerializer(Row):
+    class Meta:
+        model = Pivot
+        fields = [
+            "id", "collection", "key", "type", "parent", "frame", "overlap_f1", "split",
+            "test_condition", "published", "excluded", "problem", "file_url", "preview_url",
+            "sha256", "width", "height",
+        ]  # fmt: skip
+
+
+class Exclusion(Shown):
+    pivot = PivotSerializer()
+    replacement = PivotSerializer(allow_null=True)
+
+
+class Pivots(Resource):
+    """What workers describe. A frame has its GIF as `parent`."""
+
+    queryset = Pivot.objects.all()
+    serializer_class = PivotSerializer
+    filterset_fields = {
+        **{
+            name: ["exact"]
+            for name in ("collection", "key", "type", "split", "parent", "published", "excluded")
+        },
+        "overlap_f1": ["gte", "lte"],
+    }
+
+    @operation("post", Exclusion, inputs.Reason, role=Role.REVIEWER)
+    def exclude(self, pivot: Pivot, reason: str) -> dict[str, Any]:
+        """Leave out an unsuitable pivot; the next best takes its place."""
+        heir = selection.exclude(pivot, reason, self.actor)
+        return {"pivot": self.get_object(), "replacement": heir and self.queryset.get(pk=heir.pk)}
+
+    @operation("post", PivotSerializer, role=Role.REVIEWER)
+    def restore(self, pivot: Pivot) -> Pivot:
+        """Make a pivot usable again."""
+        selection.restore(pivot, self.actor)
+        return self.get_object()
+
+
+class SentenceSerializer(Row):
+    class Meta:
+        model = Sentence
+        fields = [
+            "id", "pivot", "language", "text", "origin", "system", "source", "answer", "revises",
+            "current",
+        ]  # fmt: skip
+
+
+class SentenceFilters(Filters):
+    collection = filters.ModelChoiceFilter("pivot__collection", queryset=Collection.objects.all())
+
+    class Meta:
+        model = Sentence
+        fields = ["pivot", "language", "origin", "system", "current"]
+
+
+class Correction(inputs.Input):
+    text = inputs.text("the sentence as it should read", sentences.LONGEST, required=True)
+
+
+class Sentences(Resource):
+    """Every sentence, including those of rejected work. Only exports keep to what counts."""
+
+    queryset = Sentence.objects.all()
+    serializer_class = SentenceSerializer
+    filterset_class = SentenceFilters
+
+    @operation("post", SentenceSerializer, inputs.Reason, role=Role.REVIEWER)
+    def drop(self, sentence: Sentence, reason: str) -> Sentence:
+        """Take it out of the data. Its writer's pay stands, and publishing asks for it again."""
+        sentences.drop(sentence, actor=self.actor, reason=reason)
+        return sentence
+
+    @operation("post", SentenceSerializer, Correction, role=Role.REVIEWER)
+    def correct(self, sentence: Sentence, text: str) -> Sentence:
+        """Returns the revision. The original is kept."""
+        return sentences.correct(sentence, text, actor=self.actor)
+
+
+class ControlSerializer(Row):
+    class Meta:
+        model = Control
+        fields = [
+            "id", "kind", "origin", "language", "second_language", "first", "second", "campaign",
+            "caption", "expected", "retired_at",
+        ]  # fmt: skip
+
+
+class Retirement(Shown):
+    overturned = serializers.IntegerField(help_text="rejections that it had caused")
+
+
+class Controls(Resource):
+    """Items with a known answer, which check raters."""
+
+    queryset = Control.objects.all()
+    serializer_class = ControlSerializer
+    filterset_fields = ["kind", "origin", "campaign"]
+
+    @operation("post", Retirement)
+    def retire(self, control: Control) -> dict[str, int]:
+        """Stop using a control, and overturn the rejections it caused."""
+        return {"overturned": controls.retire(control, actor=self.actor)}
+
+    @operation("get", FILE, detail=False)
+    def export(self) -> Any:
+        """CSV of how raters fared on each, the most failed first."""
+        return download("controls.csv", CSV, csv_chunks(COLUMNS, listing()))

@@ -1,0 +1,81 @@
+"""The fields that requests are made of."""
+
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from django import forms
+from rest_framework import serializers
+
+from annotations.actions import terms
+
+
+def refuse_unknown(given: Collection[str], known: Collection[str]) -> None:
+    """A misspelt budget or filter must not pass as one that was left out."""
+    if unknown := [name for name in given if name not in known]:
+        fault = f"Unknown. Choose from: {', '.join(known)}." if known else "Nothing is needed here."
+        raise serializers.ValidationError({name[:100]: [fault] for name in unknown[:10]})
+
+
+class Input(serializers.Serializer):
+    def to_internal_value(self, data: Any) -> Any:
+        if isinstance(data, Mapping):
+            refuse_unknown(data, self.fields)
+        return super().to_internal_value(data)
+
+
+def whole(help_text: str, least: int = 0, **how: Any) -> serializers.IntegerField:
+    how = {"required": False, **how}
+    return serializers.IntegerField(min_value=least, max_value=10**9, help_text=help_text, **how)
+
+
+def text(help_text: str, longest: int = 100, **how: Any) -> serializers.CharField:
+    how = {"required": False, **how}
+    return serializers.CharField(max_length=longest, help_text=help_text, **how)
+
+
+def flag(help_text: str) -> serializers.BooleanField:
+    return serializers.BooleanField(default=False, help_text=help_text)
+
+
+def choice(choices: Collection[str], help_text: str, **how: Any) -> serializers.ChoiceField:
+    return serializers.ChoiceField(list(choices), help_text=help_text, **{"required": False, **how})
+
+
+def amount(help_text: str = "", **how: Any) -> serializers.DecimalField:
+    return serializers.DecimalField(14, 2, min_value=0, help_text=help_text, **how)
+
+
+def names(help_text: str, most: int, **how: Any) -> serializers.ListField:
+    child = serializers.CharField(max_length=100)
+    how = {"required": False, **how}
+    return serializers.ListField(child=child, max_length=most, help_text=help_text, **how)
+
+
+class Reason(Input):
+    reason = text("kept in the audit log", 2000, allow_blank=True, default="")
+
+
+class Terms(Input):
+    """The flags of publish_hits, with underscores."""
+
+    def get_fields(self) -> dict[str, serializers.Field]:
+        shared = {name: _from_form(field) for name, field in terms.all_fields().items()}
+        return shared | super().get_fields()
+
+
+def _from_form(field: Any) -> serializers.Field:
+    """Only the type and the range: the form itself checks the rest."""
+    how = {"required": field.required, "help_text": str(field.help_text)}
+    if isinstance(field, forms.BooleanField):
+        return serializers.BooleanField(**how)
+    if isinstance(field, forms.ChoiceField):
+        choices: Any = field.choices
+        return serializers.ChoiceField([value for value, _ in choices if value], **how)
+    if isinstance(field, forms.CharField):
+        return serializers.CharField(max_length=field.max_length, **how)
+    how |= {"min_value": field.min_value, "max_value": field.max_value}
+    if isinstance(field, forms.DecimalField):
+        return serializers.DecimalField(14, field.decimal_places or 2, **how)
+    if isinstance(field, forms.FloatField):
+        return serializers.FloatField(**how)
+    return serializers.IntegerField(**how)

@@ -1,0 +1,117 @@
+"""Statistics and judgements, by the name of a campaign or of an imported set of ratings."""
+
+from typing import Any
+
+from django.http import Http404, HttpResponse, StreamingHttpResponse
+from rest_framework import serializers
+
+from annotations.actions import handover
+from annotations.api.activity import queued
+from annotations.api.base import FILE, Endpoints, Shown, download, handler, operation
+from annotations.api.inputs import Input, choice, flag, names, text, whole
+from annotations.lib.errors import Refused
+from annotations.lib.judgements import VALUES
+from annotations.lib.statistics import formats
+from annotations.models import Job
+from annotations.models.roles import Role
+from annotations.reports import exports, judgements, results
+from annotations.reports.judgements import Source
+
+
+class Subject(Shown):
+    name = serializers.CharField()
+    kind = serializers.CharField()
+    created_at = serializers.DateTimeField()
+
+
+class Subjects(Shown):
+    results = Subject(many=True)
+
+
+class Question(Input):
+    format = choice(formats.FORMATS, "svg, png and pdf are the charts", default="json")
+    chart = text("draw only this one of the charts")
+    against = names("other ratings or grades to compare and correlate with", 20)
+    min_ratings = whole("leave out items with fewer (default: a majority of the usual number)", 1)
+    seed = whole("for resampling")
+
+
+class Judgements(Input):
+    format = choice(judgements.FORMATS, "as an import of ratings reads them", default="csv")
+    spreadsheet = flag("mark a CSV file as UTF-8, for Excel")
+
+
+def _render(name: str, format: str, chart: str | None = None, **how: Any) -> bytes:
+    return formats.render(results.build(name, **how), format, chart)
+
+
+def write_report(*, actor: str, name: str, format: str, **how: Any) -> dict[str, Any]:
+    file = f"{name}.{formats.FORMATS[format][0]}"
+    return {"report": name, "file": handover.keep(file, [_render(name, format, **how)])}
+
+
+class Reports(Endpoints):
+    lookup_field, lookup_value_regex = "name", "[^/]+"
+
+    def get_object(self) -> Source:
+        try:
+            return judgements.find(self.kwargs["name"].replace("\0", "?"))
+        except Refused as refusal:
+            raise Http404(str(refusal)) from None
+
+    @handler("get", Subjects)
+    def list(self) -> dict[str, Any]:
+        """Everything that has a report, newest first."""
+        return {"results": judgements.sources()}
+
+    @handler("get", FILE, Question)
+    def retrieve(self, source: Source, format: str, **how: Any) -> HttpResponse:
+        """Figures with intervals and tests. The JSON is what `crowd report --json` prints."""
+        return HttpResponse(_render(source.name, format, **how), formats.FORMATS[format][1])
+
+    @queued(Question, role=Role.READ_ONLY)
+    def build(self, source: Source, **how: Any) -> Job:
+        """The same in the background, for a very large study. Fetch the job's file when done."""
+        return self.start(f"Report on {source.name}", write_report, name=source.name, **how)
+
+    @operation("get", FILE, Judgements)
+    def judgements(self, source: Source, format: str, spreadsheet: bool) -> StreamingHttpResponse:
+        """Stream every counted judgement, with pseudonymous raters."""
+        chunks = judgements.export(source, format, spreadsheet=spreadsheet)
+        return download(f"{source.name}.{format}", exports.FORMATS[format].content_type, chunks)
+
+
+def number(help_text: str, most: float, **how: Any) -> serializers.FloatField:
+    how = {"required": False, **how}
+    return serializers.FloatField(min_value=0, max_value=most, help_text=help_text, **how)
+
+
+class Hope(Input):
+    gain = number("the smallest worth finding, in points", 100, required=True)
+    task = choice(VALUES, "default: compare")
+    like = text("take the task, and its ties or spread, from this pilot")
+    ties = number("compare, grade: percent of items on which neither side is ahead", 100)
+    spread = number("rate: standard deviation of the difference between conditions", 8)
+    power = number("percent chance of finding the gain (default: 80)", 100)
+    redundancy = whole("raters an item", 1)
+
+
+class Size(Shown):
+    task = serializers.CharField()
+    items = serializers.IntegerField()
+    redundancy = serializers.IntegerField()
+    judgements = serializers.IntegerField()
+    explanation = serializers.CharField()
+
+
+class SampleSize(Endpoints):
+    @handler("get", Size, Hope)
+    def retrieve(self, like: str = "", **given: Any) -> dict[str, Any]:
+        """Before paying for a study: how many items it needs to show a given gain."""
+        from annotations.lib.statistics import planning
+
+        pilot = planning.measured(results.build(like)) if like else {}
+        if pilot and given.get("task", pilot["task"]) != pilot["task"]:
+            raise Refused(f"{like} is a {pilot['task']} study. Leave out the task.")
+        plan = planning.plan(**pilot | given)
+        return plan | {"explanation": planning.explain(plan)}

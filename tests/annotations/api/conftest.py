@@ -1,0 +1,89 @@
+from urllib.parse import urlsplit
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.test import Client
+
+from annotations.actions import accounts, corpora, handover, jobs, long_work, payees, tokens
+from annotations.models import Control, Job, Pivot
+from annotations.models.postings import Posting, Submission
+from annotations.models.roles import Role
+from annotations.reports.corpora import Recipe
+from tests import builders
+
+PAYEE = "asha@examplebank"
+
+
+class Script:
+    """A client with a token, which checks each status and returns the JSON or the bytes."""
+
+    def __init__(self, role):
+        self.user = accounts.create(str(role), "", role, actor="test")
+        self.token = tokens.issue(self.user, "test", actor="test")
+        self.client = Client(headers={"Authorization": f"Bearer {self.token}"})
+
+    def get(self, path, status=200, **query):
+        return self._read(self.client.get(f"/api/{path}/", query), status)
+
+    def post(self, path, status=200, **body):
+        return self._read(self.client.post(f"/api/{path}/", body, "application/json"), status)
+
+    def upload(self, path, status=202, **parts):
+        return self._read(self.client.post(f"/api/{path}/", parts), status)
+
+    def rows(self, path, **query):
+        return self.get(path, **query)["results"]
+
+    def run(self, path, **body):
+        return self.finish(self.post(path, 202, **body))
+
+    def finish(self, job, state="done"):
+        jobs.run_queued()
+        job = self.client.get(urlsplit(job["url"]).path).json()
+        assert job["state"] == state, job
+        return job["result"] if state == "done" else job["error"]
+
+    def _read(self, response, status):
+        body = response.getvalue()
+        assert response.status_code == status, body
+        return response.json() if response["Content-Type"] == "application/json" else body
+
+
+def file(name, text, encoding="utf-8"):
+    return SimpleUploadedFile(name, text.encode(encoding))
+
+
+@pytest.fixture
+def owner(db):
+    yield Script(Role.OWNER)
+    handover.clear()
+
+
+@pytest.fixture
+def study(owner, collection):
+    """One row of everything, by its resource's name."""
+    campaign = builders.publish(collection, per_task=2)
+    worker = builders.worker("Asha")
+    payees.set_payee(worker, PAYEE)
+    assignment = builders.complete(campaign, worker)
+    builders.complete(campaign)
+    posting = Posting.objects.create(campaign=campaign)
+    job = jobs.start("Sync", long_work.sync_now, actor="owner")
+    Job.objects.update(state="done", result={"file": handover.keep("a.txt", [b"text"])})
+    return {
+        "collections": collection,
+        "pivots": Pivot.objects.first(),
+        "sentences": assignment.answers.first().sentences.get(),
+        "controls": Control.objects.create(kind="rate", expected={"at_least": 4}),
+        "campaigns": campaign,
+        "assignments": assignment,
+        "workers": worker,
+        "payments": assignment.payments.get(),
+        "submissions": Submission.objects.create(
+            posting=posting, remote_id="S1", status="submitted"
+        ),
+        "corpora": corpora.freeze(collection, Recipe(("hi", "en")), "first", actor="test"),
+        "reports": campaign,
+        "jobs": job,
+        "events": campaign.events.first(),
+    }

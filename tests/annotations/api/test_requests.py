@@ -1,0 +1,95 @@
+import subprocess
+import sys
+from base64 import b64encode
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from annotations.actions import corpora, jobs, long_work
+from annotations.api.urls import router
+from annotations.models import Control, Pivot
+from annotations.models.postings import Submission
+from annotations.reports.corpora import Recipe
+from tests import builders, processes
+from tests.annotations.api.conftest import file
+
+
+def test_each_list_takes_the_same_queries_at_any_size(owner, study, tmp_path):
+    def measure():
+        for name, resource, _ in router.registry:
+            if hasattr(resource, "list"):
+                with CaptureQueriesContext(connection) as queries:
+                    rows = owner.rows(name)
+                assert not any("COUNT(*)" in query["sql"] for query in queries)
+                yield name, len(rows), len(queries)
+
+    owner.get("me")
+    small = list(measure())
+    more = builders.ingest.import_pivots(builders.catalogue(tmp_path, 6), collection="more")
+    builders.fill(builders.publish(more.collection, per_task=2, redundancy=2))
+    corpora.freeze(more.collection, Recipe(("hi", "en")), "second", actor="test")
+    Control.objects.create(kind="rate", expected={})
+    Submission.objects.create(posting=study["submissions"].posting, remote_id="S2")
+    jobs.start("Sync", long_work.sync_now, actor="owner")
+    for (name, few, before), (_, many, after) in zip(small, measure(), strict=True):
+        assert few < many, name
+        assert before == after <= 5, name
+
+
+def test_pages_give_every_row_once_while_rows_are_added(owner, collection):
+    page = owner.get("pivots", limit=3, ordering="-id", collection=collection.pk)
+    Pivot.objects.create(collection=collection, key="late.gif")
+    rows = page["results"]
+    while page["next"]:
+        rows += (page := owner.client.get(page["next"]).json())["results"]
+    assert [row["key"] for row in rows] == [f"g{n:03}.gif" for n in reversed(range(10))]
+
+
+def test_a_bad_filter_is_refused_rather_than_ignored(owner, study):
+    assert len(owner.rows("pivots", published="true")) == 10
+    assert not owner.rows("pivots", excluded="true")
+    for name, value in {"excluded": "yes", "exclude": "true", "collection": 10**30}.items():
+        assert name in owner.get("pivots", 400, **{name: value})["fields"]
+    owner.get("pivots", 404, cursor=b64encode(b"p=abc").decode())
+
+
+@pytest.mark.parametrize(
+    ("body", "status"),
+    [
+        ("[" * 100_000, 400),
+        ("[1]", 400),
+        ("null", 400),
+        (b"\xff", 400),
+        ('{"\\ud800": 1}', 400),
+        ('{"names": ["\\ud800", "\\u0000"]}', 400),
+        (" " * 3_000_000, 413),
+    ],
+    ids=lambda value: ascii(value)[:20],
+)
+def test_odd_bodies_are_refused(owner, body, status):
+    response = owner.client.generic("POST", "/api/workers/invite/", body, "application/json")
+    assert response.status_code == status
+    assert response.json()["detail"]
+
+
+def test_an_upload_may_be_larger_than_a_body_up_to_its_own_limit(owner, settings):
+    owner.upload("imports/pivots", file=file("c.tsv", "a" * 3_000_000))
+    settings.LARGEST_UPLOAD = 1000
+    owner.upload("imports/pivots", 413, file=file("c.tsv", "a" * 2000))
+
+
+def test_a_missing_slash_is_not_redirected(owner):
+    response = owner.client.post("/api/workers/invite")
+    assert response.status_code == 404
+    assert "no-store" in response["Cache-Control"]
+
+
+def test_commands_do_not_import_the_api(db):
+    script = "import django, sys; django.setup(); import crowd.urls; print(*sys.modules)"
+    output = subprocess.check_output(
+        [sys.executable, "-c", script], env=processes.environment(), text=True
+    )
+    loaded = set(output.split())
+    assert "crowd.urls" in loaded
+    assert not loaded & {"annotations.api", "rest_framework", "drf_spectacular", "django_filters"}
