@@ -60,7 +60,8 @@ class Jobs(Resource):
         private = job.result.get("private") and not may(self.request.user, Role.OWNER)
         if private or "file" not in job.result:
             raise Http404("This job has no file.")
-        return FileResponse(handover.path(job.result["file"]).open("rb"), as_attachment=True)
+        file = handover.path(job.result["file"]).open("rb")
+        return FileResponse(file, as_attachment=True, content_type="application/octet-stream")
 
     @queued(detail=False)
     def sync(self) -> Job:

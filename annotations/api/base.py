@@ -19,7 +19,7 @@ from annotations.models import Job
 from annotations.models.roles import Role, may
 
 Handler = Callable[..., Any]
-FILE = OpenApiResponse(OpenApiTypes.BINARY, "The file.")
+FILE = {(200, "*/*"): OpenApiResponse(OpenApiTypes.BINARY, "The file.")}
 CSV = "text/csv; charset=utf-8"
 
 
@@ -89,7 +89,7 @@ def handler(
         return extend_schema(
             parameters=[takes] if method == "get" and takes is not Input else [],
             request=None if method == "get" or takes is Input else takes,
-            responses={(status, "*/*") if gives is FILE else status: gives},
+            responses=gives if isinstance(gives, dict) else {status: gives},
         )(view)
 
     return decorate

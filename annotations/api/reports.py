@@ -64,7 +64,7 @@ class Reports(Endpoints):
         """Everything that has a report, newest first."""
         return {"results": judgements.sources()}
 
-    @handler("get", FILE, Question)
+    @handler("get", {(200, "application/json"): dict, **FILE}, Question)
     def retrieve(self, source: Source, format: str, **how: Any) -> HttpResponse:
         """Figures with intervals and tests. The JSON is what `crowd report --json` prints."""
         return HttpResponse(_render(source.name, format, **how), formats.FORMATS[format][1])

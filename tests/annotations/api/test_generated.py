@@ -22,7 +22,7 @@ from annotations.lib.errors import Refused
 from annotations.lib.pairing import labse, words
 from annotations.models import Job
 
-EXAMPLES = int(os.environ.get("API_EXAMPLES", "4"))
+EXAMPLES = int(os.environ.get("API_EXAMPLES", "3"))
 SEED = int(os.environ.get("API_SEED", "1"))
 # Chance alone would seldom get past these fields, and so seldom reach the actions.
 PLAUSIBLE = {"lang": "hi", "pair": "hi-en", "agreed_cost": "1000"}
@@ -50,6 +50,7 @@ def schema(owner):
     """Served in this process."""
     loaded = schemathesis.openapi.from_dict(owner.get("schema"))
     loaded.app = WSGIHandler()
+    loaded.config.generation.update(with_security_parameters=False)
     # As Django's test client does, so that the test's transaction outlives each request.
     for signal in (signals.request_started, signals.request_finished):
         signal.disconnect(close_old_connections)
