@@ -8,7 +8,7 @@ from pathlib import Path
 
 from PIL import Image, UnidentifiedImageError
 
-from annotations.lib.media import limits, pictures
+from annotations.lib.media import gifs, limits, pictures
 from annotations.lib.media.limits import Unusable
 
 CLIPS = ("mp4", "webm")
@@ -34,20 +34,31 @@ class Media:
     def index(self, position: str) -> int:
         return {"first": 0, "middle": self.frame_count // 2}[position]
 
-    def frames(self, start: int = 0) -> Iterator[tuple[Image.Image, int]]:
+    def frames(self) -> Iterator[tuple[Image.Image, int]]:
         """Full-size RGB frames on white, upright, each with its time in milliseconds."""
         with _decoding():
             if self.format in CLIPS:
-                from annotations.lib.media import clips
-
-                yield from clips.frames(self.path, self.format, start)
-            else:
-                yield from pictures.frames(self.path, start)
+                yield from self._from(0)
+                return
+            shown = gifs.Gif(self.path).frames() if self.format == "gif" else self._from(0)
+            for image, delay in shown:
+                # Browsers play delays of 10 ms or less at 100 ms, and old GIFs rely on it.
+                yield image, delay if delay > 10 else 100
 
     def frame(self, index: int) -> Image.Image:
-        for image, _ in self.frames(index):
-            return image
+        with _decoding():
+            if self.format == "gif":
+                return gifs.Gif(self.path).frame(index)
+            for image, _ in self._from(index):
+                return image
         raise Unusable(DAMAGED)
+
+    def _from(self, start: int) -> Iterator[tuple[Image.Image, int]]:
+        if self.format in CLIPS:
+            from annotations.lib.media import clips
+
+            return clips.frames(self.path, self.format, start)
+        return pictures.frames(self.path, start)
 
 
 def inspect(path: Path) -> Media:
@@ -60,6 +71,9 @@ def inspect(path: Path) -> Media:
     if head.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<"):
         raise Unusable("a web page or other markup, not a picture")
     with _decoding():
+        if head.startswith((b"GIF87a", b"GIF89a")):
+            gif = gifs.Gif(path)
+            return Media(path, "gif", gif.width, gif.height, len(gif.layers))
         if kind := _clip_format(head):
             from annotations.lib.media import clips
 

@@ -4,7 +4,7 @@ import struct
 
 import av
 import pytest
-from PIL import Image
+from PIL import GifImagePlugin, Image
 
 from annotations.lib.media import limits
 from annotations.lib.media.limits import Unusable
@@ -42,8 +42,9 @@ def test_every_frame_matches_the_right_answers():
         name, _, index = answer.stem.partition("-")
         expected = Image.open(answer).convert("RGBA")
         expected = Image.alpha_composite(Image.new("RGBA", expected.size, "white"), expected)
-        found = inspect(DATA / "gif-frames" / f"{name}.gif").frame(int(index or 0))
-        assert found.tobytes() == expected.convert("RGB").tobytes(), answer.name
+        media, at = inspect(DATA / "gif-frames" / f"{name}.gif"), int(index or 0)
+        for found in (media.frame(at), list(media.frames())[at][0]):
+            assert found.tobytes() == expected.convert("RGB").tobytes(), answer.name
 
 
 @needs_data
@@ -54,6 +55,23 @@ def test_middle_frames_of_real_gifs_match_another_decoder():
         media = inspect(path)
         found = media.frame(media.index("middle"))
         assert found.tobytes() == decoded[len(decoded) // 2].to_image().tobytes()
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_one_frame_alone_is_the_frame_that_playing_reaches(read, seed):
+    rng, content = random.Random(seed), b"GIF89a" + struct.pack("<HHBxx", 20, 20, 0)
+    for _ in range(6):
+        size = rng.randint(1, 24), rng.randint(1, 24)
+        layer = Image.frombytes("P", size, bytes(rng.choices(range(4), k=size[0] * size[1])))
+        layer.putpalette(rng.randbytes(12))
+        how = {"disposal": rng.randrange(4), "include_color_table": True}
+        how |= {"transparency": rng.randrange(4)} if rng.random() < 0.8 else {}
+        offset = rng.randrange(6), rng.randrange(6)
+        content += b"".join(GifImagePlugin.getdata(layer, offset, **how))
+    media = read(content + b";")
+    played = [image.tobytes() for image, _ in media.frames()]
+    assert len(set(played)) > 1
+    assert [media.frame(index).tobytes() for index in range(6)] == played
 
 
 def test_an_index_that_stops_being_transparent_shows_its_colour(read):
