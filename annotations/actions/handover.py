@@ -65,6 +65,12 @@ def path(ticket: str) -> Path:
     return copy
 
 
+def discard(ticket: str) -> None:
+    (_root() / ticket).unlink(missing_ok=True)
+    if settings.S3_BUCKET:
+        default_storage.delete(f"{PREFIX}/{ticket}")
+
+
 def clear(older_than: float = 0) -> None:
     _clear_here(older_than)
     if settings.S3_BUCKET:

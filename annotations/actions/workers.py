@@ -9,7 +9,7 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
-from annotations.actions import leases, review
+from annotations.actions import leases, readings, review
 from annotations.actions.moves import State
 from annotations.lib.errors import Refused
 from annotations.lib.text import clean
@@ -118,3 +118,4 @@ def erase(worker: Worker, *, actor: str) -> None:
             link.name = link.payee = link.payee_key = link.address = ""
             link.save()
             Event.objects.create(actor=actor, action="worker.erased", worker=link)
+    readings.forget()

@@ -10,7 +10,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.utils import timezone
 
-from annotations.actions import handover, jobs
+from annotations.actions import handover, jobs, readings
 from annotations.admin import paging
 from annotations.admin.site import Answered, Link, actor, page, render
 from annotations.models import Event, Job
@@ -18,7 +18,6 @@ from annotations.models.roles import Role, may
 
 FRESH = timedelta(minutes=10)
 RECENT = 100  # jobs among which one to reuse is looked for
-LOOKING = "Working out: "  # opens the title of a job that only reads
 # A result's key -> the page to go on to.
 ONWARD = {
     "campaign": ("admin:campaign", "Open the campaign"),
@@ -48,13 +47,13 @@ def worked_out(
     job = mine.filter(pk=paging.number(request, "job")).first()
     named = job is not None and job.arguments == arguments
     if job is None or not named:
-        job = _reusable(path, actor(request), arguments) or jobs.start(
-            LOOKING + what, function, actor=actor(request), **arguments
+        job = _reusable(path, actor(request), arguments) or readings.start(
+            what, function, actor=actor(request), **arguments
         )
     if job.state == Job.State.DONE:
         return job
     if named:
-        raise Answered(_show(request, job, what[:1].upper() + what[1:]))
+        raise Answered(show(request, job, what[:1].upper() + what[1:]))
     query = request.GET.copy()
     query["job"] = str(job.pk)
     raise Answered(redirect(f"{request.path}?{query.urlencode()}"))
@@ -80,7 +79,7 @@ def visible(request: HttpRequest) -> QuerySet[Job]:
 
 @page("jobs/", "jobs", link=Link("Background work", "pending_actions", "Setup", 80))
 def listing(request: HttpRequest) -> HttpResponse:
-    found = visible(request).exclude(title__startswith=LOOKING).defer("result", "arguments")
+    found = visible(request).exclude(title__startswith=readings.PREFIX).defer("result", "arguments")
     return render(
         request, "dashboard/jobs.html", "Background work", page=paging.newest(request, found)
     )
@@ -89,7 +88,7 @@ def listing(request: HttpRequest) -> HttpResponse:
 @page("jobs/<int:pk>/", "job")
 def detail(request: HttpRequest, pk: int) -> HttpResponse:
     job = get_object_or_404(visible(request), pk=pk)
-    return _show(request, job, job.title)
+    return show(request, job, job.title)
 
 
 @page("jobs/<int:pk>/file/", "job-file")
@@ -100,7 +99,7 @@ def file(request: HttpRequest, pk: int) -> FileResponse:
     return FileResponse(handover.path(result["file"]).open("rb"), as_attachment=True)
 
 
-def _show(request: HttpRequest, job: Job, title: str) -> HttpResponse:
+def show(request: HttpRequest, job: Job, title: str) -> HttpResponse:
     busy = job.state in (Job.State.QUEUED, Job.State.RUNNING)
     onward = [
         (reverse(name, args=[job.result[key]]), label)

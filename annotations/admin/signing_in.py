@@ -24,10 +24,12 @@ class SignIn(AdminAuthenticationForm):
 
 
 class NewAccount(BaseUserCreationForm):
+    ADVICE = "At least 10 characters, and not a common one."
+
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["username"].help_text = "The audit log shows it beside each decision."
-        self.fields["password1"].help_text = "At least 10 characters, and not a common one."
+        self.fields["password1"].help_text = self.ADVICE
         self.fields["password2"].help_text = ""
 
 

@@ -10,6 +10,19 @@ MODULES = [
     "jobs",
     "languages",
     "pairing",
+    "pivots",
+    "uploading",
+    "campaigns",
+    "launching",
+    "study",
+    "review",
+    "workers",
+    "payouts",
+    "results",
+    "pairs",
+    "imports",
+    "tools",
+    "accounts",
 ]
 for module in MODULES:
     import_module(f"annotations.admin.{module}")

@@ -5,6 +5,7 @@ from typing import Any
 
 from django import template
 from django.template.loader import render_to_string
+from django.urls import reverse
 
 from annotations.lib.errors import Refused
 from annotations.lib.languages import resolve
@@ -48,6 +49,16 @@ def button(text: str, variant: str = "default", **options: Any) -> dict[str, Any
 def badge(text: str) -> dict[str, Any]:
     tone = next((tone for tone, words in TONES.items() if text in words), "")
     return {"text": text, "type": tone, "variant": tone}
+
+
+@register.simple_tag
+def address(name: str, **query: Any) -> str:
+    return reverse(name, query=query)
+
+
+@register.filter
+def words(name: str) -> str:
+    return re.sub(r"[._]", " ", name)
 
 
 @register.filter

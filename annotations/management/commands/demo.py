@@ -1,3 +1,4 @@
+import secrets
 import signal
 from argparse import ArgumentParser
 from contextlib import chdir
@@ -5,10 +6,12 @@ from typing import Any
 
 from django.conf import settings
 
+from annotations.actions import accounts
 from annotations.lib import progress
 from annotations.lib.errors import Refused
 from annotations.management.base import CrowdCommand, count
 from annotations.models import Collection
+from annotations.models.roles import Role
 
 
 class Command(CrowdCommand):
@@ -41,6 +44,10 @@ class Command(CrowdCommand):
                 return
             for name, url in links.items():
                 self.stdout.write(f"   {name:<8} {url}")
+            password = secrets.token_hex(6)
+            accounts.create("demo", password, Role.OWNER, actor="demo")
+            admin = f"{settings.PUBLIC_URL}/admin/ (username: demo, password: {password})"
+            self.stdout.write(f"   {'Admin':<8} {admin}")
             self.stdout.flush()
             self.say("\nOpen a link to do a task yourself. Press Ctrl-C to stop.")
             child.wait_until_stopped()

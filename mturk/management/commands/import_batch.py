@@ -26,6 +26,7 @@ def label(text: str) -> tuple[str, str]:
 
 class Command(CrowdCommand):
     help = "Import a Batch_results.csv from MTurk's website as sentences or ratings."
+    stealth_options = ("actor",)  # the browser names who asked
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path)
@@ -79,7 +80,7 @@ class Command(CrowdCommand):
             language=options["lang"],
             condition=options["pivot"],
             skip_unknown=options["skip_unknown"],
-            actor=ACTOR,
+            actor=options.get("actor", ACTOR),
         )
         self.say(str(result))
 
@@ -96,7 +97,7 @@ class Command(CrowdCommand):
                     plain,
                     kind=task,
                     name=options["name"],
-                    actor=ACTOR,
+                    actor=options.get("actor", ACTOR),
                     options=Options(header=True),
                 )
             except Refused as error:

@@ -49,6 +49,9 @@ addEventListener("click", async ({ target }) => {
 
 addEventListener("change", ({ target }) => {
   if (target.closest("form[data-filter]")) target.form.requestSubmit();
+  if (target.matches("[data-all]")) {
+    for (const box of target.form.querySelectorAll("[type=checkbox][name]")) box.checked = target.checked;
+  }
 });
 
 addEventListener("submit", (event) => {

@@ -32,7 +32,8 @@ def test_the_demo_collects_corpora_and_leaves_tasks_open(tmp_path):
         said.open("w") as log,
         running(command, stdout=subprocess.PIPE, stderr=log, **options) as demo,
     ):
-        printed = dict(demo.stdout.readline().split(None, 1) for _ in range(4))
+        printed = dict(demo.stdout.readline().split(None, 1) for _ in range(5))
+        assert "username: demo, password: " in printed["Admin"]
         link = printed["Tamil"].strip()
 
         def typing(sentence):

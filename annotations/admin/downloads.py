@@ -1,0 +1,99 @@
+"""Every file that can be downloaded. Each is written by a job, and fetched when it is whole."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+
+from annotations.actions import frames as frame_files
+from annotations.actions import handover, seats
+from annotations.admin import jobs
+from annotations.lib.writing import csv_chunks
+from annotations.lib.writing.binary import zip_chunks
+from annotations.models import Campaign, Collection, Corpus
+from annotations.reports import (
+    answers,
+    evaluations,
+    exports,
+    frozen,
+    judgements,
+    payouts,
+    pivots,
+    results,
+    samples,
+)
+from annotations.reports.corpora import Pairs
+from annotations.reports.releases import About
+
+Result = dict[str, Any]
+
+
+def offer(request: HttpRequest, function: Callable[..., Result], **arguments: Any) -> HttpResponse:
+    job = jobs.worked_out(request, "your file", function, **arguments)
+    return jobs.show(request, job, "Your file is ready")
+
+
+def _file(name: str, chunks: Iterable[bytes]) -> Result:
+    return {"file": handover.keep(name, chunks)}
+
+
+def ranking(*, actor: str, collection: int) -> Result:
+    found = Collection.objects.get(pk=collection)
+    return _file(f"{found}.pivots.csv", pivots.csv(found, details=True))
+
+
+def frames(*, actor: str, collection: int) -> Result:
+    found = Collection.objects.get(pk=collection)
+    with TemporaryDirectory() as folder:
+        for position in ("middle", "first"):
+            frame_files.check_folder(Path(folder, position))
+            frame_files.write(seats.in_use(found), position, Path(folder, position))
+        paths = sorted(Path(folder).glob("*/*"))
+        files = ((path.relative_to(folder).as_posix(), [path.read_bytes()]) for path in paths)
+        lines = [f"Frames that have been prepared: {len(paths):,}."]
+        return _file(f"{found}.frames.zip", zip_chunks(files)) | {"lines": lines}
+
+
+def pairs_of(collection: int = 0, recipe: dict[str, Any] | None = None, **stored: Any) -> Pairs:
+    """By a recipe, or else by `corpus` with its `split` and `pivot`."""
+    if recipe:
+        return Pairs(Collection.objects.get(pk=collection), frozen.stored_recipe(recipe))
+    return frozen.Frozen(Corpus.objects.get(pk=stored.pop("corpus")), **stored)
+
+
+def corpus(*, actor: str, format: str, about: list[Any], **which: Any) -> Result:
+    pairs = pairs_of(**which)
+    download = exports.download(pairs, format, About(*about))
+    return _file(download.name, download.chunks) | {"lines": [pairs.summary()]}
+
+
+def built(name: str, evaluation: bool = False, **options: Any) -> Any:
+    return evaluations.report(name) if evaluation else results.build(name, **options)
+
+
+def report(*, actor: str, format: str, name: str, **options: Any) -> Result:
+    from annotations.lib.statistics import formats
+
+    content = formats.render(built(name, **options), format)
+    return _file(f"{name}.report.{formats.FORMATS[format][0].lstrip('.')}", [content])
+
+
+def ratings(*, actor: str, name: str, format: str) -> Result:
+    return _file(f"{name}.ratings.{format}", judgements.export(judgements.find(name), format))
+
+
+def campaign_answers(*, actor: str, name: str) -> Result:
+    rows = answers.listing(Campaign.objects.named(name))
+    return _file(f"{name}.answers.csv", csv_chunks(answers.COLUMNS, rows))
+
+
+def translations(*, actor: str, collection: int, language: str, size: int, seed: int) -> Result:
+    rows = samples.translations(Collection.objects.get(pk=collection), language, size, seed)
+    return _file(f"{language}.sample.csv", csv_chunks(samples.COLUMNS, rows))
+
+
+def payout_sheet(*, actor: str) -> Result:
+    sheet = csv_chunks(payouts.Payout._fields, payouts.sheet())
+    return _file("payouts.csv", sheet) | {"private": True}

@@ -1,0 +1,156 @@
+"""From the campaign form to a launch. A draft is the job that planned it."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.views.decorators.csrf import csrf_exempt
+
+from annotations.actions import long_work, media, planning, readings, terms, trying
+from annotations.admin import campaign_form, forms, jobs, paging
+from annotations.admin.site import Answered, actor, page, render
+from annotations.kinds import KINDS
+from annotations.kinds.base import Unit
+from annotations.kinds.sheet import Sheet
+from annotations.lib.csp import policy
+from annotations.lib.errors import Refused
+from annotations.models import Campaign, Collection, Job, Pivot
+from annotations.models.roles import Role
+from annotations.reports.translations import english_warning
+from annotations.views import pages
+
+PILOT = 20  # pivots
+
+
+def plan(
+    *, actor: str, collection: int, terms: dict[str, Any], prepare: bool = False
+) -> dict[str, Any]:
+    """Writes nothing, unless asked to prepare the media of the first task."""
+    found = Collection.objects.get(pk=collection)
+    whole = planning.plan(found, terms)
+    wanted = KINDS[whole.campaign.kind].media(whole.campaign)
+    if prepare and wanted and whole.tasks:
+        scenes = wanted.scenes.filter(pk__in=[unit.scene_id for unit in whole.tasks[0][1]])
+        for frame in [*wanted.frames] or [""]:
+            media.prepare(found, scenes, show=wanted.originals, frame=frame or None, actor=actor)
+        whole = planning.plan(found, terms)
+    units = whole.tasks[0][1] if whole.tasks else []
+    shown = {unit.pivot_id for unit in units if unit.scene_id} if wanted else set()
+    result = {
+        "name": whole.campaign.name,
+        "adds": bool(whole.campaign.pk),
+        "lines": whole.summary(),
+        "tasks": len(whole.tasks),
+        "cost": str(whole.cost),
+        "fees": str(whole.places * whole.campaign.fee),
+        "budget": f"{whole.budget:.2f}",
+        "units": units,
+        "ready": Pivot.objects.filter(pk__in=shown).exclude(preview="").count() == len(shown),
+    }
+    if "limit" not in terms and "recollect" not in terms:
+        pilot = planning.plan(found, terms | {"limit": PILOT})
+        if 0 < len(pilot.tasks) < len(whole.tasks):
+            result["pilot"] = {"tasks": len(pilot.tasks), "cost": str(pilot.cost), "size": PILOT}
+    return result
+
+
+def start_draft(request: HttpRequest, **arguments: Any) -> HttpResponse:
+    job = readings.start("the cost", plan, actor=actor(request), **arguments)
+    return redirect("admin:draft", job.pk)
+
+
+def launch(request: HttpRequest, collection: int, given: dict[str, Any], cost: str) -> HttpResponse:
+    title = f"Launch {given.get('task', 'describe')} tasks in {given['lang']}"
+    return jobs.start(
+        request, title, long_work.publish, collection=collection, terms=given, agreed=cost
+    )
+
+
+def _draft(pk: int) -> Job:
+    return get_object_or_404(Job, pk=pk, function=f"{__name__}.{plan.__name__}")
+
+
+def _planned(request: HttpRequest, pk: int) -> tuple[Job, Campaign]:
+    job = _draft(pk)
+    if job.state != Job.State.DONE:
+        raise Answered(jobs.show(request, job, "Working out the cost"))
+    collection = Collection.objects.get(pk=job.arguments["collection"])
+    return job, terms.draft(collection, job.arguments["terms"])[0]
+
+
+@page("campaigns/new/", "new-campaign", see=Role.OWNER)
+def new(request: HttpRequest) -> HttpResponse:
+    if not Collection.objects.exists():
+        raise Refused("There are no pivots yet. Run import_pivots first.")
+    initial: dict[str, Any] = request.GET.dict()
+    title = "New campaign"
+    if pk := paging.number(request, "draft"):
+        earlier = _draft(pk).arguments
+        initial = {"collection": earlier["collection"], **earlier["terms"]}
+    elif pk := paging.number(request, "extend"):
+        campaign = get_object_or_404(Campaign, pk=pk)
+        initial, title = campaign_form.values_of(campaign), f"Extend {campaign}"
+    with forms.asking(
+        request,
+        campaign_form.CampaignForm,
+        title,
+        "Preview and cost",
+        template="dashboard/new_campaign.html",
+        arguments={"initial": initial},
+    ) as data:
+        given = campaign_form.given(data)
+        terms.draft(data["collection"], given)  # most refusals come at once, beside what was typed
+        return start_draft(request, collection=data["collection"].pk, terms=given)
+
+
+@page("campaigns/draft/<int:pk>/", "draft", see=Role.OWNER)
+def draft(request: HttpRequest, pk: int) -> HttpResponse:
+    job, campaign = _planned(request, pk)
+    collection, given = job.arguments["collection"], job.arguments["terms"]
+    match request.POST.get("do"):
+        case "prepare":
+            return start_draft(request, collection=collection, terms=given, prepare=True)
+        case "pilot" if pilot := job.result.get("pilot"):
+            return launch(request, collection, given | {"limit": PILOT}, pilot["cost"])
+        case "launch":
+            return launch(request, collection, given, job.result["cost"])
+    return render(
+        request,
+        "dashboard/draft.html",
+        f"{'Add to' if job.result['adds'] else 'Launch'} {job.result['name']}",
+        job=job,
+        plan=job.result,
+        campaign=campaign,
+        english=english_warning(campaign.language, campaign.kind, campaign.recruiter),
+    )
+
+
+# Workers' forms carry no CSRF token, and these two change nothing.
+@page("campaigns/draft/<int:pk>/welcome/", "try-welcome", see=Role.OWNER)
+@csrf_exempt
+def try_welcome(request: HttpRequest, pk: int) -> HttpResponse:
+    _, campaign = _planned(request, pk)
+    if request.method == "POST":
+        return redirect("admin:try-task", pk)
+    return _framed(pages.campaign_page("work/welcome.html", campaign))
+
+
+@page("campaigns/draft/<int:pk>/task/", "try-task", see=Role.OWNER)
+@csrf_exempt
+def try_task(request: HttpRequest, pk: int) -> HttpResponse:
+    job, campaign = _planned(request, pk)
+    if not (job.result["units"] and job.result["ready"]):
+        raise Refused("This draft has no task to show yet. Prepare its media first.")
+    with trying.first_task(campaign, [Unit(*unit) for unit in job.result["units"]]) as slots:
+        sheet = Sheet(campaign, slots, request.POST if request.method == "POST" else None)
+        if pages.is_valid(sheet, campaign):
+            response = pages.page("dashboard/tried.html", "en", pk=pk)
+        else:
+            response = pages.task_page(campaign, sheet)
+    return _framed(response)
+
+
+def _framed(response: HttpResponse) -> HttpResponse:
+    response["Content-Security-Policy"] = policy(frame_ancestors="'self'")
+    response["X-Frame-Options"] = "SAMEORIGIN"
+    return response
