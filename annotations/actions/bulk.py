@@ -1,14 +1,42 @@
 """Writes of very many rows. bulk_create spends most of its time on model instances."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import time
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
-from django.db import connection, models
+from django.conf import settings
+from django.db import connection, models, transaction
 
 from annotations.lib.progress import track
 from annotations.lib.writing.rows import batches
+from annotations.models import Assignment, Campaign
 
 BATCH = 2_000
+LONGEST_PAUSE = 0.1  # seconds, which is SQLite's longest wait between two tries
+
+
+@contextmanager
+def importing() -> Iterator[None]:
+    """One transaction, unless that would hold up people's work: SQLite has one writer at a time.
+
+    Then each batch is committed alone, so refuse before writing, and let a second run finish.
+    """
+    if connection.vendor != "sqlite" or connection.in_atomic_block:
+        with transaction.atomic():
+            yield
+        return
+    from filelock import FileLock
+
+    at_work = (
+        Campaign.objects.filter(state=Campaign.State.OPEN).exists()
+        or Assignment.objects.filter(state=Assignment.State.STARTED).exists()
+    )
+    with (
+        FileLock(settings.CROWD_HOME / "import.lock"),
+        nullcontext() if at_work else transaction.atomic(),
+    ):
+        yield
 
 
 def insert(
@@ -59,4 +87,8 @@ def _run(sql: str, first: list[Any], rows: Sequence[tuple], label: str) -> None:
             cursor.execute("PRAGMA cache_size = -200000")
         for batch in batches(steps, BATCH):
             marks = ", ".join([f"({', '.join(['%s'] * len(batch[0]))})"] * len(batch))
+            began = time.monotonic()
             cursor.execute(sql.format(marks), first + [cell for row in batch for cell in row])
+            if len(batch) == BATCH and not connection.in_atomic_block:
+                # Other writers poll for the lock, so they get it only if it is often free.
+                time.sleep(min(time.monotonic() - began, LONGEST_PAUSE))

@@ -1,11 +1,12 @@
 """Publishing a campaign, and steering it afterwards."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from decimal import Decimal
 from operator import attrgetter
 from typing import Any
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import Max
 
 from annotations.actions import bulk, controls, media, planning, seats, tallies, terms
@@ -33,10 +34,7 @@ def publish(
         notes += _prepare(collection, wanted, asked["limit"], actor)
     else:
         notes += media.Report(swaps=seats.separate(collection)).notes
-    with transaction.atomic():
-        # Planning again under this lock is what stops two runs from buying the same items.
-        collection.refresh_from_db(from_queryset=Collection.objects.select_for_update(no_key=True))
-        plan = planning.plan(collection, data)
+    with _planned(collection, data) as plan:
         if plan.cost > agreed:
             raise Refused(
                 f"With its media ready, this costs {plan.cost} {plan.campaign.currency}, not "
@@ -47,6 +45,22 @@ def publish(
             controls.stock(plan.campaign)
     tallies.fold()
     return plan, notes
+
+
+@contextmanager
+def _planned(collection: Collection, data: Mapping[str, Any]) -> Iterator[planning.Plan]:
+    """A plan that is current under the collection's lock, so two runs never buy the same items."""
+    plan, since = None, None
+    if connection.vendor == "sqlite":
+        # Its one lock would keep every worker waiting, so plan first and see if that still holds.
+        since = Event.objects.aggregate(last=Max("pk", default=0))["last"]
+        collection.refresh_from_db()
+        plan = planning.plan(collection, data)
+    with transaction.atomic():
+        collection.refresh_from_db(from_queryset=Collection.objects.select_for_update(no_key=True))
+        if plan is None or Event.objects.filter(pk__gt=since, assignment=None).exists():
+            plan = planning.plan(collection, data)
+        yield plan
 
 
 def _prepare(collection: Collection, wanted: Media, limit: int | None, actor: str) -> list[str]:

@@ -1,12 +1,13 @@
 """Import pivots and sentences. Importing again adds only what is new."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from django.conf import settings
-from django.db import transaction
 
-from annotations.actions import bulk, descriptions, storage
+from annotations.actions import bulk, descriptions
+from annotations.actions.descriptions import Said
 from annotations.lib.errors import Refused
 from annotations.lib.languages import resolve
 from annotations.lib.reading import Caption, Layout, Options, Table, keys, read_captions
@@ -74,21 +75,32 @@ def import_pivots(
     )  # fmt: skip
     listed = dict.fromkeys(caption.pivot for caption in catalogue.captions)
     captions = _cleaned(catalogue.captions, tag)
-    with transaction.atomic():
+    if captions and tag == target.language:  # before a collection is made for them
+        descriptions.check_count(*Counter(c.pivot for c in captions).most_common(1)[0])
+    with bulk.importing():
         target, _ = Collection.objects.select_for_update(no_key=True).get_or_create(
             name=target.name, defaults={"language": target.language, "seed": target.seed}
         )
         ids = _ids(target)
-        new = [(key, keys.kind(key) or kind or "gif") for key in listed if key not in ids]
-        bulk.insert(Pivot, ["key", "type"], new, collection_id=target.pk)
-        ids = _ids(target)
-        result = Imported(target, catalogue.captions.layout, len(new), len(listed) - len(new))
+        # Numbered below zero until they are saved, so that any refusal comes before any write.
+        fresh = {key: -n for n, key in enumerate((key for key in listed if key not in ids), 1)}
+        ids |= fresh
+        said = [(ids[c.pivot], c.text) for c in captions]
+        new, scores = _compare(target, said, tag, "", ids)
+        rows = [
+            (key, keys.kind(key) or kind or "gif", scores.pop(n, None)) for key, n in fresh.items()
+        ]
+        bulk.insert(Pivot, ["key", "type", "overlap_f1"], rows, collection_id=target.pk)
+        if fresh:
+            ids = _ids(target)
+            saved = [ids[key] for key in fresh]
+            new = [(pk if pk > 0 else saved[-pk - 1], text) for pk, text in new]
+        result = Imported(target, catalogue.captions.layout, len(fresh), len(listed) - len(fresh))
         if catalogue.files:
             found = _attach(target, ids, catalogue) & listed.keys()
             if found or catalogue.asked_for_media:
                 result.notes.append(_media_note(list(listed), found))
-        _store(result, [(ids[c.pivot], c.text) for c in captions], tag, "", actor)
-    storage.share_sources(target.pivots.all())
+        _store(result, said, new, scores, tag, "", actor)
     return result
 
 
@@ -125,7 +137,7 @@ def add_sentences(
     """With a `system` they are a model's. Under the image condition they describe a GIF's frame."""
     tag, system = resolve(language).tag, _name(system, "--system")
     captions = _cleaned(table, tag)
-    with transaction.atomic():
+    with bulk.importing():
         Collection.objects.select_for_update(no_key=True).get(pk=collection.pk)
         ids = _ids(collection)
         named = keys.match({caption.pivot for caption in captions}, ids, any_folder=False)
@@ -147,7 +159,7 @@ def add_sentences(
         ]
         frames = _frames(collection, {pk for pk, _, still in rows if still})
         said = [(frames.get(pk, pk) if still else pk, text) for pk, text, still in rows]
-        _store(result, said, tag, system, actor)
+        _store(result, said, *_compare(collection, said, tag, system, ids), tag, system, actor)
     return result
 
 
@@ -180,7 +192,8 @@ def _cleaned(table: Table[Caption], language: str) -> list[Caption]:
 
 
 def _ids(collection: Collection) -> dict[str, int]:
-    return dict(collection.pivots.filter(frame="").values_list("key", "pk").iterator(10_000))
+    imported = Pivot.objects.filter(collection=collection, frame="")
+    return dict(imported.values_list("key", "pk").iterator(10_000))
 
 
 def _attach(collection: Collection, ids: dict[str, int], catalogue: Catalogue) -> set[str]:
@@ -221,8 +234,28 @@ def _frames(collection: Collection, wanted: set[int]) -> dict[int, int]:
     return dict(frames.all())
 
 
-def _store(result: Imported, said: descriptions.Said, tag: str, system: str, actor: str) -> None:
-    result.sentences = descriptions.store(result.collection, said, tag, system)
+def _compare(
+    collection: Collection, said: Said, tag: str, system: str, ids: dict[str, int]
+) -> tuple[Said, dict[int, float]]:
+    """The sentences to add, and the scores that they change."""
+    new = descriptions.missing(collection, said, tag, system)
+    scored = not system and tag == collection.language
+    return new, descriptions.scores_with(collection, new, ids) if scored else {}
+
+
+def _store(
+    result: Imported,
+    said: Said,
+    new: Said,
+    scores: dict[int, float],
+    tag: str,
+    system: str,
+    actor: str,
+) -> None:
+    # Scores first: a second run looks only at pivots that still lack a sentence.
+    bulk.update(Pivot, "overlap_f1", scores)
+    descriptions.add(new, tag, system)
+    result.sentences = len(new)
     result.known_sentences = len(said) - result.sentences
     if script_share(" ".join(text for _, text in said[:200]), tag) < 0.5:
         result.notes.append(

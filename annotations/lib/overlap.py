@@ -26,8 +26,7 @@ def mean_overlap_f1(sentences: Iterable[str]) -> float | None:
 
 def _bag(sentence: str) -> set[str]:
     """Mark each repeat of a token, so that set intersection counts as a multiset's does."""
-    bag: set[str] = set()
-    for token, count in Counter(tokens(sentence)).items():
-        bag.add(token)
-        bag.update(f"{token} {repeat}" for repeat in range(1, count))
+    bag = set(words := tokens(sentence))
+    if len(bag) < len(words):
+        bag.update(f"{word} {n}" for word, count in Counter(words).items() for n in range(1, count))
     return bag

@@ -104,12 +104,14 @@ def _captions(
     problems: list[Problem] = []
     empty = foreign = 0
     for row in rows:
-        key, texts = row["pivot"], [text for text in row["sentence"] if text]
-        if wanted and row["language"] and plain(row["language"]) not in wanted:
+        cells = row.values
+        key, texts = cells["pivot"], [*filter(None, cells["sentence"])]
+        if wanted and cells["language"] and plain(cells["language"]) not in wanted:
             foreign += 1
         elif texts and key:
-            condition = (row["condition"] or "").lower()
-            captions += [Caption(row.line, key, text, condition) for text in texts]
+            condition = (cells["condition"] or "").lower()
+            for text in texts:
+                captions.append(Caption(row.line, key, text, condition))
         elif texts:
             problems.append((row.line, "the pivot is empty"))
         elif key and _is_not_a_key(key, layout):

@@ -68,7 +68,7 @@ def _nearest(key: str, near: list[str], by_path: dict[str, str], any_folder: boo
 
 
 def _path(key: str) -> str:
-    if URL.fullmatch(key):
+    if ("%" in key or "?" in key or "#" in key) and URL.fullmatch(key):
         key = unquote(key.partition("#")[0].partition("?")[0])
     return key.replace("\\", "/")
 

@@ -25,7 +25,7 @@ COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")  # in captions copied from a log
 SHEET_ERRORS = {"#N/A", "#NAME?", "#REF!", "#VALUE!", "#DIV/0!", "#NUM!", "#NULL!", "#ERROR!"}
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Row:
     line: int
     values: dict[str, Any]  # every declared column; None where empty or absent, () if `many`
@@ -120,7 +120,8 @@ def _describe(layout: Layout, grid: Grid, plan: Plan) -> Layout:
 
 def _rows(grid: Grid, plan: Plan, columns: Sequence[Column], layout: Layout) -> Iterator[Row]:
     problems: list[Problem] = []
-    wanted = [(column, plan.places[column.name]) for column in columns]
+    wanted = [(column, places) for column in columns if (places := plan.places[column.name])]
+    blank = {column.name: () if column.many else None for column in columns}
     header = grid.head[plan.skip - 1][1] if plan.header and not grid.named else None
     for line, cells in grid.rows(plan.skip):
         if cells == header:  # files joined end to end
@@ -132,7 +133,9 @@ def _rows(grid: Grid, plan: Plan, columns: Sequence[Column], layout: Layout) -> 
                     f"{len(cells)} cells where {plan.width} were expected. Quote a cell that "
                     f"holds {grid.delimiter!r}, or choose columns with --column"
                 )
-            values = {column.name: _value(column, places, cells) for column, places in wanted}
+            values: dict[str, Any] = blank.copy()
+            for column, places in wanted:
+                values[column.name] = _value(column, places, cells)
         except ValueError as error:
             hint = " (if this is a header, pass --header and --column)"
             problems.append((line, f"{error}{hint * (layout.rows == 1 and not plan.header)}"))
@@ -146,8 +149,6 @@ def _rows(grid: Grid, plan: Plan, columns: Sequence[Column], layout: Layout) -> 
 
 
 def _value(column: Column, places: list[int], cells: list[str]) -> Any:
-    if not places:
-        return () if column.many else None
     values = []
     for at in places:
         if at >= len(cells):

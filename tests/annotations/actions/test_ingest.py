@@ -3,8 +3,12 @@ from statistics import mean
 
 import pytest
 from django.core.management import CommandError
+from django.db import connection
 
+from annotations.actions import bulk
+from annotations.lib import progress
 from annotations.models import Collection, Pivot, Sentence
+from tests import builders
 from tests.annotations.lib.reading.saving import save
 from tests.data import DATA, needs_data
 
@@ -191,3 +195,32 @@ def test_real_hindi_is_imported_whole(crowd):
     crowd("import_sentences", folder / "hi.tsv", "--lang", "hi")
     lines = (folder / "hi.tsv").read_text().count("\n")
     assert Sentence.objects.filter(language="hi").count() == lines
+
+
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.parametrize("at_work", [False, True])
+def test_an_interrupted_import_is_finished_by_the_next(crowd, tmp_path, monkeypatch, at_work):
+    collection = builders.collection(tmp_path / "gifs", 5)
+    if at_work:
+        builders.publish(collection)
+    rows = [f"n{n // 2}.gif\ta cat number {n % 2}\n" for n in range(40)]
+    path = save(tmp_path, "".join(rows) + "g000.gif\tsomething else entirely\n")
+    monkeypatch.setattr(bulk, "BATCH", 1)
+    monkeypatch.setattr(bulk, "LONGEST_PAUSE", 0)
+
+    def interrupt(label, done, total):
+        if (label, done) == ("Adding sentences", 7):
+            raise KeyboardInterrupt
+
+    told = progress.listener.set(interrupt)
+    with pytest.raises(CommandError, match="Run it again"):
+        crowd("import_pivots", path)
+    progress.listener.reset(told)
+    # Only where one transaction would have kept workers waiting is anything left of it.
+    kept = 7 if at_work and connection.vendor == "sqlite" else 0
+    assert Sentence.objects.count() == 15 + kept
+
+    assert f"and {41 - kept} sentences to" in crowd("import_pivots", path)[1]
+    scores = dict(Pivot.objects.values_list("key", "overlap_f1"))
+    assert {scores[f"n{n}.gif"] for n in range(20)} == {0.75}
+    assert scores["g000.gif"] == pytest.approx(1 / 3)
