@@ -23,10 +23,8 @@ def import_file(
 
 
 def _pivots(paths: Paths, **choices: Any) -> Result:
-    lists = {"pivots": paths.get("pivot_list"), "only": paths.get("only")}
-    done = ingest.import_pivots(
-        paths["file"], media=paths.get("media"), beside=False, **lists, **choices
-    )
+    choices |= {"pivots": paths.get("pivot_list"), "only": paths.get("only")}
+    done = ingest.import_pivots(paths["file"], media=paths.get("media"), beside=False, **choices)
     return {"lines": str(done).splitlines(), "collection": done.collection.pk}
 
 

@@ -65,7 +65,7 @@ class Jobs(Resource):
 
     @queued(detail=False)
     def sync(self) -> Job:
-        """Expire leases and exchange with the marketplaces now. The server also does by itself."""
+        """Expire leases and poll the marketplaces now. The server also does this by itself."""
         return self.start("Sync", long_work.sync_now)
 
 

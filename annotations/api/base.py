@@ -15,6 +15,7 @@ from rest_framework.response import Response
 from annotations.actions import jobs
 from annotations.api import lists
 from annotations.api.inputs import Input
+from annotations.lib.errors import Refused
 from annotations.models import Job
 from annotations.models.roles import Role, may
 
@@ -78,7 +79,7 @@ def handler(
         @wraps(function)
         def view(self: Endpoints, request: Request, **path: str) -> HttpResponseBase:
             found = [self.get_object()] if path else []
-            asked = takes(data=request.query_params if method == "get" else request.data)
+            asked = takes(data=request.query_params if method == "get" else _body(request))
             asked.is_valid(raise_exception=True)
             result = function(self, *found, **asked.validated_data)
             if isinstance(result, HttpResponseBase):
@@ -93,6 +94,15 @@ def handler(
         )(view)
 
     return decorate
+
+
+def _body(request: Request) -> Any:
+    """Fields that were sent but would go unread must not pass as left out."""
+    if request.query_params:
+        raise Refused("Send a POST's fields in its body, not in its address.")
+    if "Transfer-Encoding" in request.headers:
+        raise Refused("Send the body with a Content-Length, not in chunks.")
+    return request.data
 
 
 def operation(

@@ -1,10 +1,13 @@
 """Paging and filtering. No list counts its rows, so each page costs the same."""
 
 import re
+from datetime import UTC, datetime
 from typing import Any
 
 from django import forms
+from django.core import validators
 from django.db import models
+from django_filters import fields
 from django_filters import rest_framework as filters
 from rest_framework import exceptions, pagination
 
@@ -29,7 +32,7 @@ class Pages(pagination.CursorPagination):
 class TrueOrFalse(forms.NullBooleanField):
     """Django's own field takes a word it does not know for no filter at all."""
 
-    def to_python(self, value: Any) -> bool | None:
+    def to_python(self, value: Any) -> Any:
         if value and super().to_python(value) is None:
             raise forms.ValidationError("Write true or false.")
         return super().to_python(value)
@@ -42,9 +45,23 @@ class Switch(filters.BooleanFilter):
         super().__init__(*args, widget=forms.TextInput, **kwargs)
 
 
+class TimeInRange(fields.IsoDateTimeField):
+    """At the calendar's very ends, a time cannot be turned into UTC."""
+
+    default_validators = [
+        validators.MinValueValidator(datetime(1900, 1, 1, tzinfo=UTC)),
+        validators.MaxValueValidator(datetime(9000, 1, 1, tzinfo=UTC)),
+    ]
+
+
+class Moment(filters.IsoDateTimeFilter):
+    field_class = TimeInRange
+
+
 class Filters(filters.FilterSet):
     FILTER_DEFAULTS = filters.FilterSet.FILTER_DEFAULTS | {
-        models.BooleanField: {"filter_class": Switch}
+        models.BooleanField: {"filter_class": Switch},
+        models.DateTimeField: {"filter_class": Moment},
     }
 
     def is_valid(self) -> bool:

@@ -1,12 +1,14 @@
 """Payouts, payments, and a marketplace's submissions that wait for a decision. Owners only."""
 
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from django.http import StreamingHttpResponse
 from django_filters import rest_framework as filters
 from rest_framework import parsers, serializers
 
-from annotations.actions import handover, payouts
+from annotations.actions import payouts
 from annotations.actions.market import transfers, verdicts
 from annotations.api.base import (
     CSV,
@@ -21,10 +23,10 @@ from annotations.api.base import (
 )
 from annotations.api.campaigns import deliver
 from annotations.api.imports import Upload
-from annotations.api.inputs import Input, amount, text
+from annotations.api.inputs import Input, amount, choice, text
 from annotations.api.lists import Filters
 from annotations.lib.reading import Options
-from annotations.lib.writing import csv_chunks
+from annotations.lib.writing import csv_chunks, write
 from annotations.models import Campaign, Payment, Worker
 from annotations.models.postings import Submission
 from annotations.models.roles import Role
@@ -82,11 +84,11 @@ class Payouts(Endpoints):
     @operation("post", Marked, Upload, detail=False, parser_classes=[parsers.MultiPartParser])
     def mark_sheet_paid(self, file: Any, reading: dict[str, Any]) -> dict[str, int]:
         """Record that you have paid the ready rows of an exported sheet."""
-        path = handover.path(handover.keep_uploads([file]))
-        try:
+        # Not kept for a day like other uploads, since it holds payees.
+        with TemporaryDirectory() as folder:
+            path = Path(folder, "sheet" + Path(file.name).suffix[:10])
+            write(file.chunks(), path)
             rows, waiting = payouts.read_sheet(path, Options(**reading))
-        finally:
-            path.unlink()  # it holds payees
         return self._mark(rows) | {"not_ready": waiting}
 
     def _mark(self, rows: Any) -> dict[str, int]:
@@ -137,7 +139,8 @@ class SubmissionSerializer(Row):
 
 
 class Settlement(Input):
-    reject_because = text("the worker reads it; without it they are paid", 2000, default=None)
+    verdict = choice(["pay", "reject"], "neither can be undone here", required=True)
+    reason = text("for a rejection; the worker reads it", 2000, default="")
 
 
 class Submissions(Resource):
@@ -149,7 +152,8 @@ class Submissions(Resource):
     filterset_fields = ["status"]
 
     @operation("post", SubmissionSerializer, Settlement)
-    def settle(self, submission: Submission, **verdict: Any) -> Submission:
+    def settle(self, submission: Submission, verdict: str, reason: str) -> Submission:
         """Pay or reject it."""
-        deliver(self, verdicts.settle(submission.remote_id, **verdict, actor=self.actor))
+        why = reason if verdict == "reject" else None
+        deliver(self, verdicts.settle(submission.remote_id, reject_because=why, actor=self.actor))
         return self.get_object()

@@ -27,7 +27,9 @@ def test_decisions_reach_the_marketplace(owner, collection, mturk_wire):  # noqa
         assert private not in str([*map(reviewer.get, paths)])
 
     [waiting] = owner.rows("submissions")
-    owner.post(f"submissions/{waiting['id']}/settle", reject_because="No answers arrived.")
+    owner.post(
+        f"submissions/{waiting['id']}/settle", verdict="reject", reason="No answers arrived."
+    )
     owner.post(f"{campaign}/change", state="paused")
     owner.finish(owner.rows("jobs")[-1])
     assert (market.status(honest), market.status(empty)) == ("approved", "rejected")

@@ -51,6 +51,8 @@ def test_a_bad_filter_is_refused_rather_than_ignored(owner, study):
     assert not owner.rows("pivots", excluded="true")
     for name, value in {"excluded": "yes", "exclude": "true", "collection": 10**30}.items():
         assert name in owner.get("pivots", 400, **{name: value})["fields"]
+    owner.get("events", 400, time__gte="0001-01-01T00:00:00+14:00")
+    assert owner.rows("events", time__gte="2020-01-01T00:00:00Z")
     owner.get("pivots", 404, cursor=b64encode(b"p=abc").decode())
 
 
@@ -77,6 +79,14 @@ def test_an_upload_may_be_larger_than_a_body_up_to_its_own_limit(owner, settings
     owner.upload("imports/pivots", file=file("c.tsv", "a" * 3_000_000))
     settings.LARGEST_UPLOAD = 1000
     owner.upload("imports/pivots", 413, file=file("c.tsv", "a" * 2000))
+
+
+def test_fields_that_would_go_unread_are_refused(owner, study):
+    url = f"/api/workers/{study['workers'].pk}/block/"
+    assert owner.client.generic("POST", f"{url}?exclude_work=true").status_code == 400
+    chunked = {"Transfer-Encoding": "chunked"}
+    assert owner.client.generic("POST", url, headers=chunked).status_code == 400
+    assert owner.client.generic("POST", url).status_code == 202
 
 
 def test_a_missing_slash_is_not_redirected(owner):
