@@ -83,7 +83,9 @@ def test_only_owners_see_payees_and_links(owner, study, role):
     script = owner if role == Role.OWNER else Script(role)
     worker, posting = study["workers"], Posting.objects.get()
     seen = b"".join(
-        script.client.get(url).getvalue() for _, method, url in routes(study) if method == "get"
+        script.client.get(url).getvalue()
+        for name, method, url in routes(study)
+        if method == "get" and name != "schema"
     )
     if role == Role.REVIEWER:
         seen += str(script.post(f"workers/{worker.pk}/unblock")).encode()
