@@ -12,7 +12,7 @@ from annotations.actions import recollection, terms
 from annotations.kinds import KINDS
 from annotations.kinds.base import Unit
 from annotations.lib.errors import Refused
-from annotations.models import Campaign, Collection
+from annotations.models import Campaign, Collection, Sentence
 from annotations.models.ratings import RatingSet
 from annotations.reports import market
 from annotations.reports.coverage import covered
@@ -84,11 +84,28 @@ def plan(collection: Collection, data: Mapping[str, Any]) -> Plan:
         by_need[max(need, 0)].append(unit)
     done = len(by_need.pop(0, []))
     tasks = [(need, task) for need, some in by_need.items() for task in kind.group(draft, some)]
+    if draft.live:
+        _require_real(draft, [unit for some in by_need.values() for unit in some])
     campaign = _existing(draft, asked["name"], adding=bool(tasks)) or _named(draft, asked["name"])
     result = Plan(campaign, asked["limit"], tasks, done, draft.redundancy)
     result.notes = kind.notes(draft, units, asked["limit"])
     result.budget = _budget(result, asked["budget"])
     return result
+
+
+def _require_real(draft: Campaign, units: list[Unit]) -> None:
+    """Real workers are not paid to judge or translate what was typed in a sandbox."""
+    shown = {pk for unit in units for pk in (unit.first_id, unit.second_id) if pk}
+    if not shown:
+        return
+    for rehearsal in draft.collection.campaigns.filter(live=False):
+        typed = Sentence.objects.filter(answer__assignment__campaign=rehearsal)
+        if found := shown.intersection(typed.values_list("pk", flat=True)):
+            raise Refused(
+                f"This would show real workers {len(found):,} sentences from the sandbox campaign "
+                f"{rehearsal}. Collect those for real first, or set them aside with review_work "
+                f"{rehearsal} --exclude. To rehearse this too, use --via mturk without --live."
+            )
 
 
 def _existing(draft: Campaign, name: str, *, adding: bool) -> Campaign | None:

@@ -23,4 +23,6 @@ def published(like: Campaign) -> QuerySet[Item]:
     items = Item.objects.filter(
         task__campaign__collection=like.collection, task__campaign__kind=like.kind
     )
+    if like.live:
+        items = items.filter(task__campaign__live=True)  # a rehearsal may have drawn sandbox work
     return items.order_by("pk")

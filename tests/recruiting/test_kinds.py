@@ -5,6 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from annotations.actions import controls, selection
+from annotations.lib.errors import Refused
 from annotations.models.postings import Arrival
 from annotations.reports import judgements
 from tests import raters
@@ -46,3 +47,18 @@ def test_a_failed_rating_is_republished_and_paid_once_its_control_is_retired(mar
     assert controls.retire(control, actor="test") == 1
     market.sync()
     assert (market.assignment(failed).state, market.received(failed)) == ("surplus", 1)
+
+
+def test_a_real_rating_round_never_shows_a_sandboxs_sentences(mturk, link):
+    mturk.publish(live=False, limit=1)
+    mturk.complete()
+    mturk.sync()
+    rehearsal = mturk.publish(live=False, task="rate")
+    with pytest.raises(Refused, match="sandbox campaign ta-gif"):
+        link.publish(task="rate")
+
+    link.publish(limit=1)
+    real = link.complete().answers["text-1"]
+    shown = link.publish(task="rate").tasks.values_list("items__first__text", flat=True)
+    assert [*shown] == [real]
+    assert rehearsal.tasks.get().items.get().first.text != real
