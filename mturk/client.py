@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from annotations.recruiters.addresses import is_loopback
-from annotations.recruiters.errors import RecruiterError, Unanswered, Unavailable
+from annotations.recruiters.errors import BUSY, RecruiterError, Unanswered, Unavailable
 
 LIVE = "https://mturk-requester.us-east-1.amazonaws.com"
 SANDBOX = "https://mturk-requester-sandbox.us-east-1.amazonaws.com"
@@ -44,8 +44,9 @@ class Client:
             raise self._sorted(operation, error.response) from None
         except exceptions.ParamValidationError as error:
             raise RecruiterError(f"MTurk would refuse {operation}: {error}") from None
-        except (exceptions.ConnectionError, exceptions.HTTPClientError):
-            raise Unanswered(f"MTurk does not answer at {self.endpoint}. {CLOSURE}") from None
+        except (exceptions.ConnectionError, exceptions.HTTPClientError) as error:
+            code = BUSY if isinstance(error, exceptions.HTTPClientError) else ""
+            raise Unanswered(f"MTurk does not answer at {self.endpoint}. {CLOSURE}", code) from None
         except exceptions.BotoCoreError as error:
             raise Unavailable(
                 f"MTurk cannot be called: {error}. Check the AWS_* settings. {CLOSURE}"
@@ -63,9 +64,9 @@ class Client:
     def _sorted(self, operation: str, reply: dict[str, Any]) -> RecruiterError:
         kind = reply["Error"].get("Code", "")
         if reply["ResponseMetadata"].get("HTTPStatusCode", 500) >= 500:
-            return Unanswered(f"MTurk failed on {operation} ({kind}). {CLOSURE}")
+            return Unanswered(f"MTurk failed on {operation} ({kind}). {CLOSURE}", BUSY)
         if kind == "ThrottlingException":
-            return Unavailable("MTurk is throttling calls. The next sync carries on.")
+            return Unavailable("MTurk is throttling calls. The next sync carries on.", BUSY)
         if kind not in ("RequestError", "ParameterValidationError", "ValidationException"):
             # The text is left out: AWS quotes the signed request, session token included.
             return Unavailable(f"AWS refused the call ({kind}). Check the AWS_* keys. {CLOSURE}")

@@ -79,7 +79,7 @@ def listing(hit: dict[str, Any]) -> Listing:
     state = Posting.State.OPEN
     if hit["HITStatus"] == "Disposed":
         state = Posting.State.GONE
-    elif hit["HITStatus"] != "Assignable" and hit["Expiration"] < timezone.now() + CLOCK_SKEW:
+    elif hit["Expiration"] < timezone.now() + CLOCK_SKEW * (hit["HITStatus"] != "Assignable"):
         state = Posting.State.PAUSED
     version = f"{submitted} submitted, {decided} decided" if submitted or decided else ""
     return Listing(hit["HITId"], state, hit["MaxAssignments"], working, version)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from datetime import UTC, datetime
+from datetime import datetime, timedelta
 from decimal import Decimal
 from typing import Any
 
@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from annotations.lib.errors import Refused
 from annotations.models import Campaign, Payment
-from annotations.models.postings import Posting, Submission
+from annotations.models.postings import Arrival, Posting, Submission
 from annotations.recruiters import addresses, wording
 from annotations.recruiters.errors import RecruiterError, Unavailable
 from annotations.recruiters.marketplace import Exit, Impostor, Listing, Marketplace, Visitor, Work
@@ -101,10 +101,15 @@ class MTurk(Marketplace):
         return Exit(f"{visitor.submit_to}/mturk/externalSubmit", fields)
 
     def poll(self, postings: list[Posting]) -> Iterator[tuple[Posting, Listing, list[Work]]]:
-        mturk = api(postings[0].campaign)
+        campaign = postings[0].campaign
+        # A HIT's counts can run ahead of its assignments, or behind, so go by our pages too.
+        since = timezone.now() - timedelta(days=1, minutes=campaign.lease_minutes)
+        answered = Arrival.objects.filter(posting__campaign=campaign, submitted_at__gt=since)
+        mturk, awaited = api(campaign), set(answered.values_list("posting", flat=True))
         for posting, listing in hits.find(mturk, postings):
             rows: Any = []
-            if listing.version != posting.version and listing.state != Posting.State.GONE:
+            news = listing.version != posting.version or posting.pk in awaited
+            if news and listing.state != Posting.State.GONE:
                 rows = mturk.pages(
                     "list_assignments_for_hit", "Assignments", HITId=listing.remote_id
                 )
@@ -116,7 +121,8 @@ class MTurk(Marketplace):
     def create(self, posting: Posting) -> Listing:
         request = hits.request(posting, self.entry_url(posting))
         try:
-            return hits.listing(api(posting.campaign).call("create_hit", **request)["HIT"])
+            hit_id = api(posting.campaign).call("create_hit", **request)["HIT"]["HITId"]
+            return Listing(hit_id, Posting.State.OPEN, posting.places)
         except RecruiterError as error:
             # boto3 repeats a call whose reply was lost, and is then told of the first one's HIT.
             earlier = re.search(r'ID "?(\w+)"? already exists', str(error))
@@ -140,16 +146,22 @@ class MTurk(Marketplace):
         return hits.get(api(posting.campaign), posting.remote_id)
 
     def open(self, posting: Posting) -> Listing:
-        return self._expire(posting, timezone.now() + hits.LIFETIME)
+        return self._expire(posting, timezone.now() + hits.LIFETIME, Posting.State.OPEN)
 
     def close(self, posting: Posting) -> Listing:
-        return self._expire(posting, datetime(2015, 1, 1, tzinfo=UTC))
+        return self._expire(posting, timezone.now() - hits.LIFETIME, Posting.State.PAUSED)
 
-    def _expire(self, posting: Posting, at: datetime) -> Listing:
-        api(posting.campaign).call(
-            "update_expiration_for_hit", HITId=posting.remote_id, ExpireAt=at
-        )
-        return hits.get(api(posting.campaign), posting.remote_id)
+    def _expire(self, posting: Posting, at: datetime, wanted: Posting.State) -> Listing:
+        mturk = api(posting.campaign)
+        try:
+            mturk.call("update_expiration_for_hit", HITId=posting.remote_id, ExpireAt=at)
+        except Unavailable:
+            raise
+        except RecruiterError:
+            # boto3 repeats a call whose reply was lost, and MTurk can refuse the same time twice.
+            if hits.get(mturk, posting.remote_id).state != wanted:
+                raise
+        return hits.get(mturk, posting.remote_id)
 
     def send_verdict(self, submission: Submission) -> None:
         campaign, which = submission.posting.campaign, submission.remote_id

@@ -12,6 +12,7 @@ from annotations.lib.errors import Refused
 from annotations.models import Assignment, Campaign
 from annotations.models.postings import Refusal
 from annotations.recruiters import recruiter
+from annotations.recruiters.errors import BUSY, RecruiterError
 from annotations.reports.market import is_at_rest
 
 MOST_ROUNDS = 100
@@ -41,11 +42,12 @@ def exchange(campaign: Campaign) -> Counter[str]:
         try:
             _exchange(round_)
         except Refused as error:
-            if campaign.state == Campaign.State.CLOSED and not campaign.live:
+            passing = isinstance(error, RecruiterError) and error.code == BUSY
+            if campaign.state == Campaign.State.CLOSED and not (campaign.live or passing):
                 rehearsals.abandon(campaign)
             else:
                 round_.refused[str(error)] += 1
-        except (KeyError, TypeError, ValueError):
+        except (AttributeError, KeyError, TypeError, ValueError):
             # One odd reply must not hold up the other campaigns' pay.
             logging.getLogger(__name__).exception("Syncing %s failed.", campaign)
             round_.refused[f"A reply from {round_.via.title} was not understood. See the log."] += 1

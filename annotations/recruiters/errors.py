@@ -1,5 +1,7 @@
 from annotations.lib.errors import Refused
 
+BUSY = "busy"  # the code of a failure that shows the marketplace to be running
+
 
 class RecruiterError(Refused):
     """A marketplace answered no. The call changed nothing there."""

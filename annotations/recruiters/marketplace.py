@@ -1,7 +1,7 @@
 """What a marketplace provides beyond a recruiter.
 
-Its methods run in threads, so they read only the rows that they are given. Each raises
-RecruiterError. A write is repeated only after `poll` or `look_up` has shown that it is still due.
+Its methods, except `poll`, run in threads, so they read only the rows that they are given. Each
+raises RecruiterError. A write is repeated only after `poll` or `look_up` has shown it is still due.
 """
 
 from abc import abstractmethod

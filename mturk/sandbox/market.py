@@ -26,6 +26,7 @@ class Hit:
     assignments: list[dict[str, Any]] = field(default_factory=list)  # Submitted ones only.
     accepted: dict[str, dict[str, Any]] = field(default_factory=dict)  # By worker.
     returned_ids: list[str] = field(default_factory=list)
+    last_expiry: float | None = None  # As last asked for.
 
     @property
     def available(self) -> int:

@@ -61,7 +61,10 @@ def set_expiry(market: Market, request: Json) -> Json:
     hit = market.hit(request["HITId"])
     if market.now() < request["ExpireAt"] < hit.fields["Expiration"]:
         raise Fault("InvalidParameterValue", "A HIT's lifetime can be ended but not shortened.")
+    if request["ExpireAt"] == hit.last_expiry:
+        raise Fault("InvalidParameterValue", "The HIT has already been given this ExpireAt.")
     hit.fields["Expiration"] = max(request["ExpireAt"], market.now())
+    hit.last_expiry = request["ExpireAt"]
     return {}
 
 

@@ -42,6 +42,11 @@ MOVES = {
     "START": (["PAUSED"], "ACTIVE"),
     "STOP": (["ACTIVE", "PAUSED"], "AWAITING REVIEW"),
 }
+CATEGORIES = """TOO_QUICKLY TOO_SLOWLY FAILED_INSTRUCTIONS INCOMP_LONGITUDINAL FAILED_CHECK
+LOW_EFFORT MALINGERING NO_CODE BAD_CODE NO_DATA UNSUPP_DEVICE OTHER"""
+CODE_TYPES = {"COMPLETED", "FAILED_ATTENTION_CHECK", "NO_CONSENT", "OTHER"}
+CODE_ACTIONS = {"MANUALLY_REVIEW", "AUTOMATICALLY_APPROVE", "REQUEST_RETURN"}
+DETAIL = ("id", "participant", "study_id", "status", "entered_code", "bonus_payments")
 FINISHED = ("AWAITING REVIEW", "APPROVED")
 
 
@@ -182,7 +187,7 @@ class Prolific(Site):
             case "POST", ["submissions", "bonus-payments"]:
                 return 201, self.set_up_bonuses(body)
             case "GET", ["submissions", key]:
-                return 200, self.find(self.submissions, key)
+                return 200, {name: self.find(self.submissions, key)[name] for name in DETAIL}
             case "POST", ["submissions", key, "transition"]:
                 return 200, self.review(self.find(self.submissions, key), body)
             case "POST", ["bulk-bonus-payments", key, "pay"]:
@@ -216,7 +221,8 @@ class Prolific(Site):
         least = 2 + 2 * minutes + 2 * math.sqrt(minutes)
         require(study.get("maximum_allowed_time", least) >= least, "Allowed time is too short.")
         for code in study["completion_codes"]:
-            require(code["code"] and code["code_type"] and code["actions"], "Bad code.")
+            require(code["code"] and code["code_type"] in CODE_TYPES, "Bad code.")
+            require({each["action"] for each in code["actions"]} <= CODE_ACTIONS, "Bad action.")
         for rule in study.get("filters", []):
             if rule["filter_id"] == "approval_rate":
                 require(set(rule["selected_range"]) == {"lower", "upper"}, "Bad range.")
@@ -251,8 +257,11 @@ class Prolific(Site):
     def review(self, submission, body):
         after = {"APPROVE": "APPROVED", "REJECT": "REJECTED"}[body["action"]]
         if after == "REJECTED":
-            require(len(body["message"]) >= 100 and body["rejection_category"], "Say why.")
-        require(submission["status"] in ("AWAITING REVIEW", after), "Not awaiting review.")
+            require(len(body["message"]) >= 100, "Say why.")
+            require(body["rejection_category"] in CATEGORIES.split(), "Bad category.")
+        if submission["status"] in ("APPROVED", "REJECTED"):
+            return submission  # A verdict is final, and another is ignored.
+        require(submission["status"] == "AWAITING REVIEW", "Not awaiting review.")
         submission["status"] = after
         study = self.studies[submission["study_id"]]
         if study["status"] == "AWAITING REVIEW" and study["id"] not in self.stopped:

@@ -13,6 +13,7 @@ from annotations.models import Assignment, Campaign, Sentence, Task, Worker
 from annotations.models.postings import Arrival
 from mturk import client
 from mturk.sandbox.market import DAY
+from tests.processes import free_port
 
 PUBLISH = ["publish_hits", "--lang", "ta", "--via", "mturk", "--yes"]
 
@@ -217,3 +218,23 @@ def test_a_finished_campaign_makes_no_calls(market):
     market.wire.calls.clear()
     market.sync()
     assert market.wire.calls == []
+
+
+@pytest.mark.parametrize("fault", ["throttle", "500", "lost"])
+def test_a_closed_sandbox_campaign_outlasts_a_passing_failure(mturk, crowd, fault):
+    campaign = mturk.publish(live=False)
+    turn = mturk.start()
+    crowd("close_hits", campaign)
+    mturk.wire.fail("ListHITs", fault)
+    mturk.sync()
+    mturk.wire.heal()
+    mturk.hand_in(turn.answer())
+    mturk.sync()
+    assert mturk.received(turn) == 1
+
+
+def test_a_closed_campaign_forgets_a_sandbox_that_has_stopped(mturk, crowd, settings):
+    campaign = mturk.publish(live=False)
+    settings.MTURK_ENDPOINT_URL = f"http://127.0.0.1:{free_port()}"
+    crowd("close_hits", campaign)
+    assert (mturk.problems(), campaign.committed) == ("", 0)

@@ -77,13 +77,16 @@ def _from_lease(posting: Posting, seen: Work) -> Assignment | None:
 
 
 def _from_arrival(submission: Submission, seen: Work) -> Assignment | None:
-    """The receipt says which visit was this worker's, of all that gave their ids."""
+    """The receipt says which visit was this worker's, if several gave their ids."""
     posting, campaign = submission.posting, submission.posting.campaign
-    arrival = posting.arrivals.filter(
-        receipt=seen.receipt, worker_id=seen.worker_id, remote_id=seen.remote_id
-    ).first()
-    if arrival is None or arrival.submitted_at is None or posting.task is None:
+    answered = posting.arrivals.filter(
+        worker_id=seen.worker_id, remote_id=seen.remote_id, submitted_at__isnull=False
+    )
+    visits = list((answered.filter(receipt=seen.receipt) if seen.receipt else answered)[:2])
+    if len(visits) != 1 or posting.task is None:
         return None
+    arrival = visits[0]
+    assert arrival.submitted_at
     worker, _ = Worker.objects.update_or_create(
         recruiter=campaign.recruiter,
         remote_id=seen.worker_id,

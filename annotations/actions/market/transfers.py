@@ -16,6 +16,9 @@ Status, Pay = Submission.Status, Payment.State
 
 
 def send(round_: Round) -> None:
+    unsettled = Payment.objects.filter(state__in=[Pay.OWED, Pay.SENT, Pay.UNKNOWN])
+    if not unsettled.filter(assignment__campaign=round_.campaign).exists():
+        return
     try:
         for payment in _payments(round_).filter(state=Pay.OWED) | _repeatable(round_):
             try:

@@ -53,7 +53,8 @@ class Client:
         if status == 429:
             raise Unavailable("Prolific is throttling calls. The next sync carries on.")
         if status >= 500:
-            raise Unanswered(f"Prolific failed on {what} (HTTP {status}). Try again later.")
+            message = f"Prolific failed on {what} (HTTP {status}). Try again later."
+            raise Unanswered(message, str(status))
         if status >= 400:
             raise RecruiterError(f"Prolific refused {what}: {reply.text[:500]}", str(status))
         try:
@@ -71,5 +72,5 @@ class Client:
         for number in count(1):
             page = self.call("GET", path, page=number, page_size=PAGE_SIZE, **query)
             yield from page["results"]
-            if not page.get("_links", {}).get("next", {}).get("href"):
+            if not (page.get("_links", {}).get("next") or {}).get("href"):
                 return

@@ -125,12 +125,15 @@ class Prolific(Marketplace):
             ours = (row["id"] for row in named if row["internal_name"].endswith(posting.token))
             study_id = next(ours, "")
         try:
-            return _listing(self.api.call("GET", f"/studies/{study_id}/")) if study_id else None
+            return _listing(self._study(study_id)) if study_id else None
         except RecruiterError as error:
             # Only a draft can be deleted. Any other study is missing only to the wrong token.
             if error.code != "404" or posting.state != State.DRAFT:
                 raise
         return Listing(study_id, State.GONE, 0)
+
+    def _study(self, study_id: str) -> dict[str, Any]:
+        return self.api.call("GET", f"/studies/{study_id}/")
 
     def look_up(self, campaign: Campaign, remote_id: str) -> Work:
         found = self.api.call("GET", f"/submissions/{remote_id}/")
@@ -138,16 +141,19 @@ class Prolific(Marketplace):
 
     def create(self, posting: Posting) -> Listing:
         study = studies.request(self.api, posting, self.entry_url(posting))
-        return _listing(self.api.call("POST", "/studies/", study))
+        return _listing(study | self.api.call("POST", "/studies/", study))
 
     def grow(self, posting: Posting) -> Listing:
         body = {"total_available_places": posting.places}
-        return _listing(self.api.call("PATCH", f"/studies/{posting.remote_id}/", body))
+        self.api.call("PATCH", f"/studies/{posting.remote_id}/", body)
+        return _listing(self._study(posting.remote_id))
 
     def open(self, posting: Posting) -> Listing:
         if posting.state != State.DRAFT:
             return self._move(posting, "START")
-        self.api.call("PATCH", f"/studies/{posting.remote_id}/", studies.terms(posting))
+        draft, terms = self._study(posting.remote_id), studies.terms(posting)
+        if edits := {name: value for name, value in terms.items() if draft.get(name) != value}:
+            self.api.call("PATCH", f"/studies/{posting.remote_id}/", edits)
         return self._move(posting, "PUBLISH")
 
     def close(self, posting: Posting) -> Listing:
@@ -165,6 +171,10 @@ class Prolific(Marketplace):
             category = "OTHER" if submission.assignment_id else "NO_DATA"
             body = {"action": "REJECT", "message": message, "rejection_category": category}
         self.api.call("POST", f"/submissions/{submission.remote_id}/transition/", body)
+        # Prolific ignores a transition on a decided submission, so success proves nothing.
+        now = self.look_up(submission.posting.campaign, submission.remote_id)
+        if now.status != submission.verdict:
+            raise RecruiterError(f"Prolific has not {submission.verdict} {now.remote_id} yet.")
 
     def prepare_bonus(self, submission: Submission, payment: Payment) -> str:
         """A paid bonus shows only as an amount, so note how many like it are there already."""

@@ -11,7 +11,7 @@ from annotations.lib.languages import resolve
 from annotations.models import Campaign
 from annotations.models.postings import Posting
 from annotations.recruiters import wording
-from annotations.recruiters.errors import RecruiterError
+from annotations.recruiters.errors import RecruiterError, Unavailable
 from annotations.recruiters.prolific.client import Client
 
 CENT = Decimal("0.01")
@@ -129,12 +129,14 @@ def request(api: Client, posting: Posting, url: str) -> dict[str, Any]:
 
 def _wallets(api: Client) -> list[dict[str, Any]]:
     """Of the workspaces that the study may go to, those whose money this token may see."""
-    project = settings.PROLIFIC_PROJECT
-    spaces = [api.call("GET", f"/projects/{project}/")["workspace"]] if project else []
     try:
-        spaces = spaces or [row["id"] for row in api.call("GET", "/workspaces/")["results"]]
+        if project := settings.PROLIFIC_PROJECT:
+            spaces = [api.call("GET", f"/projects/{project}/")["workspace"]]
+        else:
+            spaces = [row["id"] for row in api.call("GET", "/workspaces/")["results"]]
         return [api.call("GET", f"/workspaces/{space}/balance/") for space in spaces]
     except RecruiterError as error:
-        if error.code not in ("403", "404"):
+        # Publishing does not need these calls, but a passing failure must not skip the check.
+        if isinstance(error, Unavailable) and error.code != "501":
             raise
         return []
