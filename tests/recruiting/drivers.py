@@ -88,6 +88,10 @@ class Driver:
         sync.sync()
         self.campaign.refresh_from_db()
 
+    def exchange(self):
+        """The part of a sync that calls the marketplace."""
+        sync.exchange(self.campaign)
+
     def problems(self):
         self.campaign.refresh_from_db()
         return "\n".join(progress.of(self.campaign).problems)

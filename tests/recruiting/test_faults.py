@@ -5,15 +5,18 @@ import signal
 import time
 import traceback
 from contextlib import contextmanager
+from copy import deepcopy
 from decimal import Decimal
 
 import pytest
+from django.apps import apps
 from django.core.management import CommandError
-from django.db import connections
+from django.db import connection, connections, transaction
 
 from annotations.actions import bonuses, campaigns, review, sync, workers
 from annotations.models import Payment
 from mturk.sandbox.market import DAY
+from tests import builders
 
 PAY_BONUS = "POST /bulk-bonus-payments/ID/pay/"
 BONUS = Decimal("0.50")
@@ -96,16 +99,40 @@ def blocking(via):
     return lambda: via.market.blocked == {turn.worker}
 
 
+def unblocking(via):
+    blocking(via)
+    via.sync()
+    assert via.market.blocked
+    workers.unblock(via.campaign.assignments.get().worker, actor="test")
+    return lambda: not via.market.blocked
+
+
+def renewing(via):
+    via.publish(limit=1)
+    via.market.hits[via.hits()[0]].fields["Expiration"] = time.time() - 1
+    assert via.free_places() == 0
+    return lambda: via.listings() == [1] and via.free_places() == 1
+
+
+def publishing_a_draft(via):
+    via.publish(limit=1, live=False, reward="2.00")
+    check = publishing(via)
+    return lambda: check() and via.study["reward"] == 100
+
+
 WRITES = [
     ("mturk", "CreateHIT", publishing),
     ("mturk", "CreateAdditionalAssignmentsForHIT", growing),
     ("mturk", "UpdateExpirationForHIT", halting("closed")),
+    ("mturk", "UpdateExpirationForHIT", renewing),
     ("mturk", "ApproveAssignment", approving),
     ("mturk", "ApproveAssignment", overturning),
     ("mturk", "RejectAssignment", rejecting),
     ("mturk", "SendBonus", tipping),
     ("mturk", "CreateWorkerBlock", blocking),
+    ("mturk", "DeleteWorkerBlock", unblocking),
     ("prolific", "POST /studies/", publishing),
+    ("prolific", "PATCH /studies/ID/", publishing_a_draft),
     ("prolific", "POST /studies/ID/transition/ PUBLISH", publishing),
     ("prolific", "PATCH /studies/ID/", growing),
     ("prolific", "POST /studies/ID/transition/ PAUSE", halting("paused")),
@@ -116,9 +143,29 @@ WRITES = [
     ("prolific", "POST /submissions/bonus-payments/", tipping),
     ("prolific", PAY_BONUS, tipping),
 ]
-every_write = pytest.mark.parametrize(
-    ("name", "call", "scene"), WRITES, ids=[f"{call} {scene.__name__}" for _, call, scene in WRITES]
-)
+
+
+@pytest.fixture
+def collection(db, tmp_path):
+    """One GIF is enough for every scene."""
+    return builders.collection(tmp_path / "gifs", 1)
+
+
+def snapshot(via):
+    """Return a function that puts both sides back as they are now. Scenes are slow to set."""
+    models = apps.get_app_config("annotations").get_models()
+    tables = {model: list(model.objects.all()) for model in models}
+    theirs = deepcopy({key: value for key, value in vars(via.market).items() if key != "lock"})
+
+    def rewind():
+        with transaction.atomic(), connection.cursor() as cursor:
+            for model, rows in tables.items():
+                cursor.execute(f"DELETE FROM {model._meta.db_table}")
+                model.objects.bulk_create(rows)
+        vars(via.market).update(deepcopy(theirs))
+        via.wire.calls.clear()
+
+    return rewind
 
 
 @contextmanager
@@ -142,12 +189,61 @@ def syncing_process():
     assert code in (0, -signal.SIGKILL)
 
 
-def recover(via, crowd, check, *, unknown=False):
+# Each fault strikes one call of a sync.
+
+
+def failing(how):
+    def fault(via, call, check):
+        via.wire.fail(call, how)
+        via.exchange()
+        assert call in via.wire.calls
+        assert check() or via.campaign.refusals.exists()
+
+    return fault
+
+
+def resent_by_boto3(via, call, check):
+    via.wire.fail(call, "lost", times=1)
+    via.exchange()
+    assert check() and via.problems() == ""
+
+
+def killed(moment):
+    def fault(via, call, check):
+        via.wire.fail(call, moment)
+        with syncing_process() as pid:
+            assert via.wire.holding.wait(30)
+            os.kill(pid, signal.SIGKILL)
+
+    return fault
+
+
+def two_syncs(via, call, check):
+    via.wire.fail(call, "slow")
+    with syncing_process():
+        assert via.wire.holding.wait(30)
+        with syncing_process():
+            time.sleep(0.15)  # Long enough for the second to reach the call, if nothing stops it.
+            via.wire.heal()
+    assert via.wire.calls.count(call) == 1
+
+
+FAULTS = {
+    "a throttle": failing("throttle"),
+    "a 500": failing("500"),
+    "a lost reply": failing("lost"),
+    "kill -9 before": killed("before"),
+    "kill -9 after": killed("after"),
+    "two syncs": two_syncs,
+}
+
+
+def recover(via, crowd, check, *, unknown):
     """The fault ends only after MTurk's request tokens have lapsed."""
     via.wire.heal()
     via.skip(DAY + 1)
-    via.sync()
-    via.sync()
+    via.exchange()
+    via.exchange()
     if unknown:
         bonus = Payment.objects.get(state="unknown")
         assert via.bonuses(via.turn) == []
@@ -158,56 +254,21 @@ def recover(via, crowd, check, *, unknown=False):
     assert via.campaign.committed <= via.campaign.budget
 
 
-@every_write
-@pytest.mark.parametrize("fault", ["throttle", "500", "lost"])
-def test_a_failed_call(request, crowd, name, call, scene, fault):
-    via = request.getfixturevalue(name)
-    check = scene(via)
-    via.wire.calls.clear()
-    via.wire.fail(call, fault)
-    via.sync()
-    assert call in via.wire.calls
-    assert check() or via.campaign.refusals.exists()
-    recover(via, crowd, check, unknown=(call, fault) == (PAY_BONUS, "500"))
-
-
-@pytest.mark.parametrize(("name", "call", "scene"), WRITES[:8], ids=lambda value: str(value)[:24])
-def test_boto3_resending_a_call_that_worked_is_no_error(request, name, call, scene):
-    via = request.getfixturevalue(name)
-    check = scene(via)
-    via.wire.fail(call, "lost", times=1)
-    via.sync()
-    assert check()
-    assert via.problems() == ""
-
-
-@every_write
-@pytest.mark.parametrize("moment", ["before", "after"])
+@pytest.mark.parametrize(
+    ("name", "call", "scene"), WRITES, ids=[f"{call} {scene.__name__}" for _, call, scene in WRITES]
+)
 @pytest.mark.django_db(transaction=True)
-def test_kill_9_at_the_call(request, crowd, name, call, scene, moment):
+def test_a_write_under_every_fault(request, crowd, name, call, scene):
     via = request.getfixturevalue(name)
     check = scene(via)
-    via.wire.fail(call, moment)
-    with syncing_process() as pid:
-        assert via.wire.holding.wait(30)
-        os.kill(pid, signal.SIGKILL)
-    recover(via, crowd, check, unknown=(call, moment) == (PAY_BONUS, "before"))
-
-
-@every_write
-@pytest.mark.django_db(transaction=True)
-def test_two_syncs_at_once(request, crowd, name, call, scene):
-    via = request.getfixturevalue(name)
-    check = scene(via)
-    via.wire.calls.clear()
-    via.wire.fail(call, "slow")
-    with syncing_process():
-        assert via.wire.holding.wait(30)
-        with syncing_process():
-            time.sleep(0.15)  # Long enough for the second to reach the call, if nothing stops it.
-            via.wire.heal()
-    assert via.wire.calls.count(call) == 1
-    recover(via, crowd, check)
+    rewind = snapshot(via)
+    faults = FAULTS | ({"one lost reply": resent_by_boto3} if name == "mturk" else {})
+    for label, fault in faults.items():
+        print("Fault:", label)  # The last one printed is the one that failed.
+        rewind()
+        fault(via, call, check)
+        unknown = call == PAY_BONUS and label in ("a 500", "kill -9 before")
+        recover(via, crowd, check, unknown=unknown)
 
 
 def test_an_unanswered_bonus_that_shows_up_late_is_not_resent(prolific, crowd):
