@@ -14,7 +14,9 @@ from annotations.lib.pairing import Group, words
 from annotations.lib.pairing.encoder import Encoder
 from annotations.lib.progress import track
 
-WORDS_SHARE = 1 / 3
+WORDS_SHARE = 1 / 3  # at most
+FULL_AGREEMENT = 0.5  # a correlation
+FEWEST_PIVOTS = 20
 
 Weighted = tuple[np.ndarray, np.ndarray]  # unit vectors, and how much each counts
 
@@ -40,7 +42,17 @@ def score(groups: Sequence[Group], cache: Path, model: str) -> list[np.ndarray]:
             rows, columns = [weighted(t, 0) for t in left], [weighted(t, 1) for t in right]
             scores.append(np.array([[_match(a, b) for b in columns] for a in rows]))
     learnt = words.score(groups)
-    return [a + WORDS_SHARE * (b - a) for a, b in zip(scores, learnt, strict=True)]
+    share = WORDS_SHARE * _trust(scores, learnt)
+    return [a + share * (b - a) for a, b in zip(scores, learnt, strict=True)]
+
+
+def _trust(scores: list[np.ndarray], learnt: list[np.ndarray]) -> float:
+    """From 0 to 1. A small or scattered collection teaches nothing, and the encoder shows it."""
+    if len(scores) < FEWEST_PIVOTS:
+        return 0
+    a, b = (np.concatenate([matrix.ravel() for matrix in each]) for each in (scores, learnt))
+    agreement = np.corrcoef(a, b)[0, 1] if a.std() and b.std() else 0
+    return float(np.clip(agreement / FULL_AGREEMENT, 0, 1) ** 2)
 
 
 def _match(a: Weighted, b: Weighted) -> float:

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from annotations.lib.errors import Refused
@@ -26,7 +27,7 @@ def model(tmp_path):
 def test_the_same_words_score_highest_and_are_embedded_once(model, tmp_path, monkeypatch):
     [scores] = labse.score(GROUPS, tmp_path / "cache", model)
     assert scores.argmax() == 1
-    assert 1 - labse.WORDS_SHARE < scores.max() < 1
+    assert scores.max() == pytest.approx(1, abs=0.02)
     monkeypatch.delattr(encoder.Encoder, "_embed")
     assert (labse.score(GROUPS, tmp_path / "cache", model)[0] == scores).all()
 
@@ -48,3 +49,9 @@ def test_without_the_extra_it_says_what_to_install(tmp_path, monkeypatch):
     monkeypatch.setattr(encoder, "installed", lambda: False)
     with pytest.raises(Refused, match=r"\[labse\]"):
         labse.score(GROUPS, tmp_path, "any/model")
+
+
+def test_learnt_words_count_only_as_far_as_the_encoder_agrees_with_them():
+    rising = [np.array([[n / 40]]) for n in range(40)]
+    assert labse._trust(rising, rising) == 1
+    assert labse._trust(rising, rising[::-1]) == labse._trust(rising[:5], rising[:5]) == 0
