@@ -25,7 +25,7 @@ def partners(scores: "np.ndarray", *, one_to_one: bool = False) -> list[tuple[in
 
 def count(total: int, share: float) -> int:
     """Round up, so that no share of something is nothing. 0.07 of 100 is 7, floats or not."""
-    return math.ceil(round(total * share, 6))
+    return max(math.ceil(round(total * share, 6)), min(total, 1)) if share else 0
 
 
 def best(scores: Sequence[float], share: float) -> list[int]:

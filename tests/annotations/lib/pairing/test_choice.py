@@ -16,5 +16,5 @@ def test_one_to_one_gives_the_best_total():
 
 def test_the_best_share_keeps_its_order_and_rounds_up():
     assert choice.best([0.1, 0.9, 0.5, 0.5], 0.5) == [1, 2]
-    assert choice.best([0.3], 0.01) == [0]
+    assert choice.best([0.3], 1e-9) == [0]
     assert choice.count(100, 0.07) == 7
