@@ -1,0 +1,1 @@
+"""This product and its peers, behind one interface. `inside` runs in their interpreters."""

@@ -1,0 +1,90 @@
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from benchmarks import texts
+from benchmarks.bench import Bench
+from benchmarks.driver import Browser, Cycle, Failed, NoWork, drive
+from benchmarks.tools.base import INSIDE, Pool
+
+BOX = re.compile(r'<textarea name="([^"]+)"')
+
+
+class PivotCrowd(Pool):
+    name = "PivotCrowd"
+
+    def __init__(self, bench: Bench, database: str) -> None:
+        super().__init__(bench, database)
+        self.site = bench.install(database)
+        self.terms = ["--per-task", "1"]
+        self.reads_receipts = False
+        self.acknowledged: list[tuple[int, str]] = []  # each sentence, after its assignment's id
+
+    def load(self, catalogue: Path, workers: int) -> float:
+        crowd = self.site.crowd
+        seconds = crowd("import_pivots", catalogue, "--collection", "bench").seconds
+        # No tool's media is fetched in a cycle, so the videos need only their names.
+        self.site.sql("UPDATE annotations_pivot SET preview = key, width = 320, height = 240")
+        flags = ["--lang", "hi", "--name", "bench", "--reward", "0.10", *self.terms, "--yes"]
+        self.publishing = crowd("publish_hits", *flags)
+        names, links = (f"worker {n}" for n in range(workers)), self.folder / "links.csv"
+        crowd("invite_workers", *names, "--campaign", "bench", "--output", links)
+        self.links = [urlsplit(row["url"]).path for row in texts.read(links)]
+        return seconds
+
+    @contextmanager
+    def serving(self) -> Iterator[int]:
+        with self.site.serving() as (port, _):
+            yield port
+
+    def worker(self, number: int, browser: Browser) -> Cycle:
+        button = self.links[number]
+
+        def cycle() -> None:
+            nonlocal button
+            if not (task := browser.post(button, {}).location):
+                raise NoWork
+            form = {box: texts.sentence() for box in BOX.findall(browser.get(task).text)}
+            if not form or browser.post(task, form).location != task:
+                raise Failed("not saved")
+            self.acknowledged += [(int(task.split("/")[-2]), text) for text in form.values()]
+            if self.reads_receipts:
+                browser.get(task)
+            button = f"{task}next/"
+
+        return cycle
+
+    def settle(self, cycles: list[Cycle]) -> None:
+        """Work this quick is held. Once some is approved the rest is paid too, which costs more."""
+        drive(cycles, lambda turn, seconds: turn < 5)
+        if held := self.site.sql("SELECT id FROM annotations_assignment WHERE state = 'held'"):
+            self.site.crowd("review_work", "bench", "--approve", *(pk for (pk,) in held))
+
+    def audit(self) -> str:
+        """Compare what the workers were told with what is stored."""
+        stored = self.site.sql(
+            "SELECT assignment_id, text FROM annotations_sentence s "
+            "JOIN annotations_answer a ON a.id = s.answer_id"
+        )
+        wrong = self.site.sql(
+            "SELECT id FROM annotations_task t WHERE places - open_places != "
+            "(SELECT count(*) FROM annotations_assignment WHERE task_id = t.id)"
+        )
+        told, kept = Counter(self.acknowledged), Counter(stored)
+        faults = {
+            "lost": (told - kept).total(),
+            "unacknowledged": (kept - told).total(),
+            "tasks whose places are off": len(wrong),
+        }
+        return ", ".join(f"{n} {fault}" for fault, n in faults.items() if n) or "exact"
+
+    def fill(self) -> None:
+        self.site.python(INSIDE / "pivotcrowd_fill.py")
+
+    def export(self) -> tuple[float, int]:
+        path = self.folder / "export.csv"
+        flags = ["--collection", "bench", "--pair", "hi-en", "--include-held", "--output", path]
+        return self.site.crowd("export_corpus", *flags).seconds, len(texts.read(path))
