@@ -1,17 +1,21 @@
 """Giving a worker a place for a while, and taking it back when they do not finish."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
-from django.db import connection, transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet, Subquery
 from django.utils import timezone
 
 from annotations.actions import ledger
 from annotations.actions.moves import State, changing, free_place, move, take_place
 from annotations.kinds import KINDS
 from annotations.lib.errors import Refused
-from annotations.models import Assignment, Campaign, Task, Worker
+from annotations.models import Assignment, Campaign, Task, Worker, prepared
 from annotations.recruiters import recruiter
+
+# Tasks are given in order. A worker who is further than this ahead of the first unfilled task
+# goes on from their own last one, so that a claim does not search through all they have done.
+FRONT = 200
 
 
 class TurnedAway(Refused):
@@ -35,13 +39,21 @@ def take(campaign: Campaign, worker: Worker, *, remote_id: str = "") -> Assignme
 
 def open_to(campaign: Campaign, worker: Worker) -> QuerySet[Task]:
     """The campaign's tasks that this worker may be given, whether or not a place is free."""
+    return _open_to(campaign, campaign.kind, campaign.language, worker)
+
+
+def _open_to(campaign: Campaign, kind: str, language: str, worker: Worker) -> QuerySet[Task]:
     tried = Exists(Assignment.objects.filter(task=OuterRef("pk"), worker=worker))
-    clashes = KINDS[campaign.kind].clashes(campaign, worker)
-    return Task.objects.filter(~tried, ~clashes, campaign=campaign)
+    return Task.objects.filter(~tried, ~KINDS[kind].clashes(language, worker), campaign=campaign)
+
+
+@prepared.first
+def held_by(worker: Worker) -> QuerySet[Assignment]:
+    return Assignment.objects.filter(worker=worker, state=State.STARTED)
 
 
 def _take(campaign: Campaign, worker: Worker, remote_id: str) -> Assignment:
-    if held := worker.assignments.filter(state=State.STARTED).first():
+    if held := held_by(worker):
         if held.deadline > timezone.now():
             return held
         expire(held)
@@ -50,11 +62,9 @@ def _take(campaign: Campaign, worker: Worker, remote_id: str) -> Assignment:
         raise TurnedAway(campaign.state)
     with transaction.atomic():
         # Also locks the worker, so that a double tap cannot take two leases.
-        if not Worker.objects.filter(pk=worker.pk, blocked=False).update(
-            consented_at=timezone.now()
-        ):
+        if not _consent(worker.pk, timezone.now()):
             raise TurnedAway("blocked")
-        if held := worker.assignments.filter(state=State.STARTED).first():
+        if held := held_by(worker):
             return held
         if task := _free_task(campaign, worker):
             layout = KINDS[campaign.kind].deal(task, worker)
@@ -67,13 +77,32 @@ def _take(campaign: Campaign, worker: Worker, remote_id: str) -> Assignment:
         return _resume(campaign, worker, remote_id)
 
 
+@prepared.update
+def _consent(worker: int, now: datetime) -> prepared.Change:
+    return Worker.objects.filter(pk=worker, blocked=False), {"consented_at": now}
+
+
 def _free_task(campaign: Campaign, worker: Worker) -> Task | None:
-    free = open_to(campaign, worker).filter(open_places__gt=0).order_by("number")
-    task = free.select_for_update(no_key=True, skip_locked=True).first()
-    if task is None and connection.features.has_select_for_update:
-        # The last tasks may only be locked by others who leave places in them.
-        return free.select_for_update(no_key=True).first()
-    return task
+    # The last tasks may only be locked by others who leave places in them, so at last it waits.
+    for where in ("front", "onward", "anywhere"):
+        if task := _free(campaign, campaign.language, worker, kind=campaign.kind, where=where):
+            task.campaign = campaign
+            return task
+    return None
+
+
+@prepared.first
+def _free(
+    campaign: Campaign, language: str, worker: Worker, *, kind: str, where: str
+) -> QuerySet[Task]:
+    free = _open_to(campaign, kind, language, worker).filter(open_places__gt=0).order_by("number")
+    if where == "front":
+        unfilled = Task.objects.filter(campaign=campaign, open_places__gt=0).order_by("number")
+        free = free.filter(number__lt=Subquery(unfilled.values("number")[:1]) + FRONT)
+    elif where == "onward":
+        taken = Assignment.objects.filter(worker=worker, campaign=campaign).order_by("-pk")
+        free = free.filter(number__gt=Subquery(taken.values("task__number")[:1]))
+    return free.select_for_update(no_key=True, skip_locked=where != "anywhere")
 
 
 def _resume(campaign: Campaign, worker: Worker, remote_id: str) -> Assignment:

@@ -2,19 +2,23 @@
 
 from decimal import Decimal
 
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from annotations.models import Assignment, Campaign, Payment
-from annotations.models.fields import money
+from annotations.models import Assignment, Campaign, Payment, prepared
 
 Pay = Payment.State
 
 
 def commit(campaign: Campaign, amount: Decimal) -> bool:
     """Set the amount aside, unless that would pass the budget. A negative one gives it back."""
-    within = Campaign.objects.filter(pk=campaign.pk, committed__lte=F("budget") - money(amount))
-    return not amount or bool(within.update(committed=F("committed") + money(amount)))
+    return not amount or _commit(campaign.pk, amount)
+
+
+@prepared.update
+def _commit(campaign: int, amount: Decimal) -> prepared.Change:
+    within = Campaign.objects.filter(pk=campaign, committed__lte=F("budget") - amount)
+    return within, {"committed": F("committed") + amount}
 
 
 def reserve(assignment: Assignment) -> bool:
@@ -31,8 +35,9 @@ def release(assignment: Assignment) -> None:
     assignment.reserved = Decimal(0)
 
 
-def reward(assignment: Assignment) -> Payment | None:
-    return Payment.objects.filter(assignment=assignment, kind=Payment.Kind.REWARD).first()
+@prepared.first
+def reward(assignment: Assignment) -> QuerySet[Payment]:
+    return Payment.objects.filter(assignment=assignment, kind=Payment.Kind.REWARD)
 
 
 def owe(assignment: Assignment) -> None:

@@ -6,12 +6,13 @@ campaign. Bulk changes therefore take one transaction for each assignment.
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, QuerySet
 
 from annotations.lib.errors import Refused
-from annotations.models import Assignment, Event, Task
+from annotations.models import Assignment, Event, Task, prepared
 
 State = Assignment.State
 SYSTEM = "system"
@@ -34,13 +35,17 @@ CHANGING = [
 def changing(assignment: Assignment) -> Iterator[None]:
     """Lock and re-read the assignment, and save it when the block ends. Do not nest these."""
     with transaction.atomic():
-        row = Assignment.objects.filter(pk=assignment.pk)
-        before = row.select_for_update(no_key=True).values(*CHANGING).get()
+        (before,) = _locked(assignment.pk)
         vars(assignment).update(before)
         yield
         now = vars(assignment)
         if changed := {name: now[name] for name in CHANGING if now[name] != before[name]}:
-            row.update(**changed)
+            Assignment.objects.filter(pk=assignment.pk).update(**changed)
+
+
+@prepared.select
+def _locked(pk: int) -> QuerySet[Assignment, dict[str, Any]]:
+    return Assignment.objects.filter(pk=pk).select_for_update(no_key=True).values(*CHANGING)
 
 
 def move(assignment: Assignment, to: State, *, actor: str = SYSTEM, reason: str = "") -> None:
@@ -68,9 +73,13 @@ def log(assignment: Assignment, action: str, actor: str, reason: str = "") -> No
 def take_place(assignment: Assignment) -> bool:
     """Hold a place in the task, if it has one already or one is free."""
     if not assignment.holds_place:
-        free = Task.objects.filter(pk=assignment.task_id, open_places__gt=0)
-        assignment.holds_place = bool(free.update(open_places=F("open_places") - 1))
+        assignment.holds_place = _fill_place(assignment.task_id)
     return assignment.holds_place
+
+
+@prepared.update
+def _fill_place(task: int) -> prepared.Change:
+    return Task.objects.filter(pk=task, open_places__gt=0), {"open_places": F("open_places") - 1}
 
 
 def free_place(assignment: Assignment) -> None:

@@ -6,15 +6,17 @@ the campaign. What needs more is in rescreening.
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from typing import Any
 
 import regex
+from django.db.models import QuerySet
 
 from annotations.kinds import KINDS
 from annotations.kinds.examples import examples
 from annotations.lib import signals
 from annotations.lib.errors import Refused
 from annotations.lib.signals import PARDONABLE, SIGNALS, habits, repeats, spelling, wording
-from annotations.models import Answer, Assignment, Campaign, Event
+from annotations.models import Answer, Assignment, Campaign, Event, prepared
 from annotations.models.screening import Fingerprint, SpellingProfile
 from annotations.reports import conduct
 
@@ -84,10 +86,14 @@ def _raised(assignment: Assignment, answers: list[Answer]) -> Iterator[signals.F
 
 
 def _profile(campaign: Campaign) -> spelling.Profile | None:
-    stored = SpellingProfile.objects.filter(
-        collection=campaign.collection_id, language=campaign.language
-    ).values_list("bits", "usual")
+    stored = _profiles(campaign.collection_id, campaign.language)
     return next((spelling.Profile(bytes(bits), usual) for bits, usual in stored if bits), None)
+
+
+@prepared.select
+def _profiles(collection: int, language: str) -> QuerySet[SpellingProfile, Any]:
+    stored = SpellingProfile.objects.filter(collection=collection, language=language)
+    return stored.values_list("bits", "usual")
 
 
 @lru_cache(maxsize=64)
@@ -98,8 +104,13 @@ def _shown(language: str, instructions: str) -> list[str]:
 def _copies(assignment: Assignment, texts: Sequence[str]) -> Iterator[signals.Flag]:
     campaign = assignment.campaign
     prints = repeats.Fingerprints.of(texts, f"{campaign.collection_id} {campaign.language}")
-    seen = dict(Fingerprint.objects.filter(key__in=prints.all()).values_list("key", "assignment"))
+    seen = dict(_first_uses(list(prints.all())))
     Fingerprint.objects.bulk_create(
         [Fingerprint(key, assignment.pk) for key in prints.new(seen)], ignore_conflicts=True
     )
     return prints.flags(seen)
+
+
+@prepared.select
+def _first_uses(keys: list[int]) -> QuerySet[Fingerprint, Any]:
+    return Fingerprint.objects.filter(key__in=keys).values_list("key", "assignment")

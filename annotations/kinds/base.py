@@ -6,12 +6,22 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from django import forms
-from django.db.models import Exists
+from django.db.models import Exists, QuerySet
 from django.utils.functional import Promise
 
 from annotations.lib.signals import Flag
 from annotations.lib.writing.rows import batches
-from annotations.models import Answer, Campaign, Control, Item, Pivot, Sentence, Task, Worker
+from annotations.models import (
+    Answer,
+    Campaign,
+    Control,
+    Item,
+    Pivot,
+    Sentence,
+    Task,
+    Worker,
+    prepared,
+)
 from annotations.models.content import PivotQuerySet
 
 Layout = dict[str, Any]
@@ -67,6 +77,11 @@ SPLIT = choice(
 )
 
 
+@prepared.select
+def items_of(task: Task, *, shown: tuple[str, ...]) -> QuerySet[Item]:
+    return Item.objects.filter(task=task).select_related(*shown).order_by("position")
+
+
 class Kind(ABC):
     name: str
     title: str | Promise  # for workers, so translated
@@ -101,8 +116,11 @@ class Kind(ABC):
         return batches(units, campaign.per_task)
 
     @abstractmethod
-    def clashes(self, campaign: Campaign, worker: Worker) -> Exists:
-        """A filter on tasks, true for those that this worker must not be given."""
+    def clashes(self, language: str, worker: Worker) -> Exists:
+        """A filter on tasks, true for those that this worker must not be given.
+
+        It is compiled once (models.prepared), so use the arguments only as values in filters.
+        """
 
     def new_controls(self, campaign: Campaign) -> list[Control]:
         """The unsaved controls that the campaign lacks, once its tasks are saved."""
@@ -116,8 +134,7 @@ class Kind(ABC):
         return {}
 
     def slots(self, task: Task, layout: Layout) -> list[Slot]:
-        items = Item.objects.filter(task=task).select_related("pivot").order_by("position")
-        return [Slot(item) for item in items]
+        return [Slot(item) for item in items_of(task, shown=("pivot",))]
 
     @abstractmethod
     def fields(self, campaign: Campaign, slot: Slot, earlier: list[Any]) -> dict[str, forms.Field]:

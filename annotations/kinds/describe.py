@@ -107,12 +107,12 @@ class Describe(Writing):
         tasks = [Writing.group(self, campaign, view) for view in views.values()]
         return filter(None, chain.from_iterable(zip_longest(*tasks)))
 
-    def clashes(self, campaign: Campaign, worker: Worker) -> Exists:
+    def clashes(self, language: str, worker: Worker) -> Exists:
         """A worker comes to a scene fresh, or to the same pivot in another language."""
         seen = Item.objects.filter(
             ~Q(pivot=OuterRef("pivot"))
             | Q(first__isnull=False)
-            | Q(task__campaign__language=campaign.language),
+            | Q(task__campaign__language=language),
             scene=OuterRef("scene"),
             task__assignments__worker=worker,
         )

@@ -12,7 +12,7 @@ from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import gettext_noop
 
-from annotations.kinds.base import PIVOT, SPLIT, Kind, Layout, Slot, Unit
+from annotations.kinds.base import PIVOT, SPLIT, Kind, Layout, Slot, Unit, items_of
 from annotations.models import Answer, Assignment, Campaign, Control, Item, Task, Worker
 
 FAILED = gettext_noop(
@@ -67,7 +67,7 @@ class Judging(Kind):
                 places[unit] = turn + offset
         return super().group(campaign, sorted(units, key=places.__getitem__))
 
-    def clashes(self, campaign: Campaign, worker: Worker) -> Exists:
+    def clashes(self, language: str, worker: Worker) -> Exists:
         """Nobody judges their own sentence, or the same item twice."""
         own = Q()
         for side in ("first", "second"):
@@ -141,7 +141,7 @@ class Judging(Kind):
         return drawn
 
     def slots(self, task: Task, layout: Layout) -> list[Slot]:
-        items = {i.position: i for i in task.items.select_related("pivot", "first", "second")}
+        items = {i.position: i for i in items_of(task, shown=("pivot", "first", "second"))}
         entries = layout["slots"]
         dealt = [pk for what, pk, _swapped in entries if what == "control"]
         controls = Control.objects.select_related("caption__pivot").in_bulk(dealt)

@@ -11,7 +11,7 @@ from django.db.models.functions import Coalesce
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from annotations.kinds.base import PIVOT, SPLIT, Layout, Slot, Unit
+from annotations.kinds.base import PIVOT, SPLIT, Layout, Slot, Unit, items_of
 from annotations.kinds.sentences import SentenceField
 from annotations.kinds.writing import Writing
 from annotations.lib.errors import Refused
@@ -117,18 +117,18 @@ class Translate(Writing):
             ]
         return []
 
-    def clashes(self, campaign: Campaign, worker: Worker) -> Exists:
+    def clashes(self, language: str, worker: Worker) -> Exists:
         done = Item.objects.filter(
             first=OuterRef("first"),
             task__campaign__kind=self.name,
-            task__campaign__language=campaign.language,
+            task__campaign__language=language,
             task__assignments__worker=worker,
         )
         return Exists(Item.objects.filter(Exists(done), task=OuterRef("pk")))
 
     def slots(self, task: Task, layout: Layout) -> list[Slot]:
         slots: list[Slot] = []
-        for item in task.items.select_related("first").order_by("position"):
+        for item in items_of(task, shown=("first",)):
             source = str(item.first)
             alike = any((mean_overlap_f1([source, s.source]) or 0) >= ALIKE for s in slots)
             slots.append(Slot(item, source=source, may_repeat=alike))

@@ -4,6 +4,7 @@ import tomllib
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, fields
 from decimal import Decimal
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -44,10 +45,14 @@ def load(tag: str, folders: Iterable[Path]) -> Preset:
     values: dict[str, Any] = {"rules": Rules.for_script(language.script)}
     for path in _files(lineage(language.tag), list(folders)):
         try:
-            values |= _parse(tomllib.loads(path.read_text("utf-8-sig")), values["rules"])
+            values |= _parse(_table(path.read_text("utf-8-sig")), values["rules"])
         except (tomllib.TOMLDecodeError, UnicodeDecodeError, Refused) as error:
             raise Refused(f"Correct {path}: {error}") from error
     return Preset(language, **values)
+
+
+# Every task page asks for its preset. Keyed by the text, so an edit shows at once.
+_table = lru_cache(maxsize=64)(tomllib.loads)
 
 
 def _files(names: list[str], folders: list[Path]) -> list[Path]:

@@ -10,6 +10,8 @@ from annotations.models.campaigns import Campaign, Item, Task
 from annotations.models.controls import Control
 from annotations.models.fields import MoneyField, new_code
 
+APPROVED_DESPITE_FLAGS = Q(state="counted") & ~Q(flags=[])
+
 
 class WorkerQuerySet(models.QuerySet["Worker"]):
     def named(self, name: str) -> "Worker":
@@ -115,6 +117,9 @@ class Assignment(models.Model):
         indexes = [
             models.Index(fields=["campaign", "state", "id"], name="campaign_progress"),
             models.Index(fields=["state", "deadline"], name="leases_due"),
+            # With these two, a submission reads no more of a long history than of a short one.
+            models.Index(fields=["worker", "id"], name="history"),
+            models.Index(fields=["worker"], condition=APPROVED_DESPITE_FLAGS, name="pardons"),
         ]
 
     def __str__(self) -> str:

@@ -5,10 +5,11 @@ from typing import Any
 from django import forms
 from django.conf import settings
 from django.core import signing
+from django.db.models import QuerySet
 from django.urls import reverse
 
 from annotations.kinds import KINDS
-from annotations.models import Campaign, Worker
+from annotations.models import Campaign, Worker, prepared
 from annotations.recruiters.addresses import is_loopback
 from annotations.recruiters.base import Recruiter
 
@@ -47,7 +48,12 @@ def holder(token: str) -> Worker | None:
         code = signer().unsign(token)
     except signing.BadSignature:
         return None
-    return Worker.objects.filter(code=code, recruiter=Link.name, erased_at=None).first()
+    return _with_code(code)
+
+
+@prepared.first
+def _with_code(code: str) -> QuerySet[Worker]:
+    return Worker.objects.filter(code=code, recruiter=Link.name, erased_at=None)
 
 
 def personal_url(worker: Worker, campaign: Campaign | None = None) -> str:

@@ -4,9 +4,12 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from typing import Any
 
+from django.db.models import QuerySet
+
 from annotations.lib.signals import SIGNALS, Work
 from annotations.lib.signals.habits import RECENT
-from annotations.models import Answer, Assignment
+from annotations.models import Answer, Assignment, prepared
+from annotations.models.work import APPROVED_DESPITE_FLAGS
 
 State = Assignment.State
 # An answer's value, its control's id if it is one, and whether its sides were swapped.
@@ -21,20 +24,10 @@ def current(assignment: Assignment, answers: list[Answer]) -> Work:
 def earlier(assignment: Assignment) -> list[Work]:
     """The worker's latest tasks of this kind and language before this one."""
     campaign = assignment.campaign
-    tasks = Assignment.objects.filter(
-        worker=assignment.worker_id,
-        pk__lt=assignment.pk,
-        submitted_at__isnull=False,
-        campaign__kind=campaign.kind,
-        campaign__language=campaign.language,
-    ).order_by("-pk")
-    rows = list(tasks.values_list("pk", "state", "started_at", "submitted_at")[: RECENT - 1])
+    rows = _latest(assignment.worker_id, assignment.pk, campaign.kind, campaign.language)
     given: dict[int, list[Given]] = defaultdict(list)
     if rows:
-        answers = Answer.objects.filter(assignment__in=[row[0] for row in rows])
-        for pk, value, control, swapped in answers.values_list(
-            "assignment", "value", "control", "swapped"
-        ):
+        for pk, value, control, swapped in _answers([row[0] for row in rows]):
             given[pk].append((value, control, swapped))
     return [
         _work((end - start).total_seconds(), given[pk], excluded=state == State.EXCLUDED)
@@ -43,10 +36,34 @@ def earlier(assignment: Assignment) -> list[Work]:
     ]
 
 
+@prepared.select
+def _latest(worker: int, before: int, kind: str, language: str) -> QuerySet[Assignment, Any]:
+    tasks = Assignment.objects.filter(
+        worker=worker,
+        pk__lt=before,
+        submitted_at__isnull=False,
+        campaign__kind=kind,
+        campaign__language=language,
+    ).order_by("-pk")
+    return tasks.values_list("pk", "state", "started_at", "submitted_at")[: RECENT - 1]
+
+
+@prepared.select
+def _answers(assignments: list[int]) -> QuerySet[Answer, Any]:
+    answers = Answer.objects.filter(assignment__in=assignments)
+    return answers.values_list("assignment", "value", "control", "swapped")
+
+
 def pardoned(worker_id: int) -> set[str]:
     """The signals on work of theirs that a reviewer has seen and approved."""
-    approved = Assignment.objects.filter(worker=worker_id, state=State.COUNTED).exclude(flags=[])
-    return {flag["signal"] for flags in approved.values_list("flags", flat=True) for flag in flags}
+    return {flag["signal"] for flags in _approved_flags(worker_id) for flag in flags}
+
+
+@prepared.select
+def _approved_flags(worker: int) -> QuerySet[Assignment, Any]:
+    return Assignment.objects.filter(APPROVED_DESPITE_FLAGS, worker=worker).values_list(
+        "flags", flat=True
+    )
 
 
 def explained(flags: Iterable[dict[str, str]]) -> list[dict[str, str]]:

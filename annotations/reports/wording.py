@@ -6,6 +6,7 @@ import io
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 CODE = Path(__file__).resolve().parents[2]
 logger = logging.getLogger(__name__)
 _loaded = {"stamp": ""}
+_speaking = ContextVar("speaking", default=False)
 
 
 @dataclass(frozen=True)
@@ -103,9 +105,14 @@ def phrase_key(message: "Message", form: int) -> str:
 @contextmanager
 def speaking(tag: str) -> Iterator[None]:
     """Activate a language, with any edit that was made since this process started."""
-    refresh()
-    with translation.override(catalogs.django_name(tag)):
-        yield
+    if not _speaking.get():  # once a page is enough
+        refresh()
+    outer = _speaking.set(True)
+    try:
+        with translation.override(catalogs.django_name(tag)):
+            yield
+    finally:
+        _speaking.reset(outer)
 
 
 def refresh() -> None:

@@ -37,6 +37,8 @@ def notice(name: str, language: str = "", **context: Any) -> HttpResponse:
 
 
 def is_valid(sheet: Sheet, campaign: Campaign) -> bool:
+    if not sheet.is_bound:
+        return False
     with speaking(campaign.language):
         return sheet.is_valid()
 

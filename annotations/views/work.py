@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
+from django.db.models import BigIntegerField, QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.urls import reverse
 from django.views.decorators.csrf import csrf_exempt
@@ -13,7 +14,7 @@ from annotations.actions import language_tests, leases, ledger, payees, work, wo
 from annotations.kinds import KINDS
 from annotations.kinds.sheet import Sheet
 from annotations.lib.errors import Refused
-from annotations.models import Assignment, Campaign, Worker
+from annotations.models import Assignment, Campaign, Worker, prepared
 from annotations.models.fields import new_code
 from annotations.recruiters import link
 from annotations.reports import earnings
@@ -120,7 +121,7 @@ def home(request: HttpRequest, visitor: Worker) -> HttpResponse:
     campaigns = [c for c in offered if may_enter(visitor, c) and not person.blocked]
     if len(campaigns) == 1 and not person.consented_at and request.method != "POST":
         return see_other(reverse("welcome", args=[token, campaigns[0].code]))
-    held = person.assignments.filter(state=Assignment.State.STARTED).first()
+    held = leases.held_by(person)
     return pages.page(
         "work/home.html",
         visitor.language or (campaigns[0].language if len(campaigns) == 1 else ""),
@@ -170,10 +171,15 @@ def save_payee(request: HttpRequest, visitor: Worker) -> bool:
 
 
 def own_assignment(visitor: Worker, pk: int) -> Assignment | None:
-    owners = {visitor.pk, visitor.same_as_id or visitor.pk}
-    mine = Assignment.objects.filter(pk=pk, worker__in=owners)
-    assignment = mine.select_related("campaign", "task", "worker").first()
+    owners = [visitor.pk, visitor.same_as_id or visitor.pk]
+    assignment = _assignment(pk, owners) if pk <= BigIntegerField.MAX_BIGINT else None
     return assignment if assignment and may_enter(visitor, assignment.campaign) else None
+
+
+@prepared.first
+def _assignment(pk: int, owners: list[int]) -> QuerySet[Assignment]:
+    mine = Assignment.objects.filter(pk=pk, worker__in=owners)
+    return mine.select_related("campaign", "task", "worker")
 
 
 def may_enter(visitor: Worker, campaign: Campaign) -> bool:
