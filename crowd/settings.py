@@ -84,7 +84,7 @@ if _database := env.str("DATABASE_URL", ""):
 else:
     DATABASES = {
         "default": {
-            "ENGINE": "django.db.backends.sqlite3",
+            "ENGINE": "crowd.sqlite",
             "NAME": CROWD_HOME / "crowd.sqlite3",
             "OPTIONS": {
                 # Writers queue at BEGIN instead of failing when they upgrade a read lock.

@@ -1,6 +1,7 @@
 """Gunicorn, configured for `serve`."""
 
 import logging
+import gc
 import socket
 from typing import Any
 
@@ -52,6 +53,8 @@ def run(listener: socket.socket, processes: int) -> None:
             log.handlers, log.propagate = [], True
             get_resolver().url_patterns  # noqa: B018  import the views once, before forking
             language.model()  # shared by all processes, and no submission waits for it
-            return get_internal_wsgi_application()
+            application = get_internal_wsgi_application()
+            gc.freeze()  # or each full collection would stall the requests, and copy these pages
+            return application
 
     Server().run()

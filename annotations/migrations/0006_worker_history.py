@@ -4,18 +4,21 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('annotations', '0005_own_files'),
+        ("annotations", "0005_own_files"),
     ]
 
     operations = [
         migrations.AddIndex(
-            model_name='assignment',
-            index=models.Index(fields=['worker', 'id'], name='history'),
+            model_name="assignment",
+            index=models.Index(fields=["worker", "id"], name="history"),
         ),
         migrations.AddIndex(
-            model_name='assignment',
-            index=models.Index(condition=models.Q(('state', 'counted'), models.Q(('flags', []), _negated=True)), fields=['worker'], name='pardons'),
+            model_name="assignment",
+            index=models.Index(
+                condition=models.Q(("state", "counted"), models.Q(("flags", []), _negated=True)),
+                fields=["worker"],
+                name="pardons",
+            ),
         ),
     ]

@@ -1,0 +1,39 @@
+"""Django's SQLite backend, with a queue for writers.
+
+SQLite's own waiters sleep for up to 100 ms between tries, so under load the database stands idle
+while some wait for seconds. Here the kernel wakes the next one as soon as a transaction ends.
+"""
+
+import fcntl
+from pathlib import Path
+from typing import IO
+
+from django.db.backends.sqlite3 import base
+
+
+class DatabaseWrapper(base.DatabaseWrapper):
+    _turn: IO[bytes] | None = None
+
+    def _start_transaction_under_autocommit(self) -> None:
+        try:
+            self._turn = Path(f"{self.settings_dict['NAME']}-queue").open("ab", buffering=0)  # noqa: SIM115
+            fcntl.flock(self._turn, fcntl.LOCK_EX)
+            super()._start_transaction_under_autocommit()  # type: ignore[misc]
+        except BaseException:
+            self._end_turn()
+            raise
+
+    def _set_autocommit(self, autocommit: bool) -> None:
+        # Django returns to autocommit when the outermost atomic block ends, however it ends.
+        self._end_turn()
+        super()._set_autocommit(autocommit)  # type: ignore[misc]
+
+    def _close(self) -> None:
+        self._end_turn()
+        super()._close()  # type: ignore[misc]
+
+    def _end_turn(self) -> None:
+        if self._turn:
+            fcntl.flock(self._turn, fcntl.LOCK_UN)  # closing is not enough if a child shares it
+            self._turn.close()
+            self._turn = None
