@@ -24,7 +24,7 @@ class Pairing(Part):
     include_held = flag("also work that is held for review")
     pairing = choice(corpora.PAIRINGS, "a description at random, or the best-matching one")
     keep = serializers.FloatField(
-        min_value=0, max_value=1, required=False, help_text="only this best-scoring fraction"
+        min_value=0.0001, max_value=1, required=False, help_text="only this best-scoring fraction"
     )
     best_only = flag("one pair a pivot, its best")
 

@@ -180,6 +180,13 @@ def test_an_import_takes_no_path_on_the_server(owner, tmp_path):
     assert not owner.rows("pivots")[0]["file_url"]
 
 
+@pytest.mark.parametrize("names", [("a.gif", "a.gif"), ("a.zip", "b.zip")])
+def test_media_that_would_be_lost_is_refused(owner, names):
+    media = [file(name, "x") for name in names]
+    refusal = owner.upload("imports/pivots", 400, file=file("c.tsv", "a.gif"), media=media)
+    assert "media" in refusal["fields"]
+
+
 def test_a_bad_file_fails_its_job_with_the_line(owner):
     scores = file("r.csv", "item,worker,score\n1,a,4\n1,b,nine\n")
     job = owner.upload("imports/ratings", file=scores, task="rate", name="r")
