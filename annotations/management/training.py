@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from django.conf import settings
+from django.db import connection
 
 from annotations.lib.errors import Refused
 from annotations.lib.languages import resolve
@@ -18,6 +19,12 @@ T = TypeVar("T")
 
 def cache() -> Path:
     return settings.CROWD_HOME / "training" / "cache"
+
+
+def reconnect() -> None:
+    """A database server may drop a connection that sat idle through hours of training."""
+    if not connection.in_atomic_block:
+        connection.close()
 
 
 def fraction(text: str) -> float:

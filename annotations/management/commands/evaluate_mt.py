@@ -4,14 +4,15 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from annotations.actions.evaluations import save
 from annotations.lib.errors import Refused
 from annotations.management import reading, reporting
-from annotations.management.base import CrowdCommand, add_collection, count, positive
-from annotations.management.training import fraction, overridden
+from annotations.management.base import ACTOR, CrowdCommand, add_collection, count, positive
+from annotations.management.training import fraction, overridden, reconnect
 from annotations.models import Collection
 from annotations.reports import evaluations
 from annotations.reports.corpora import language_pair
-from annotations.training import cells, extra, folders
+from annotations.training import cells, extra
 from annotations.training.recipes import FineTuning
 
 SETTINGS: dict[str, Any] = {
@@ -60,7 +61,7 @@ class Command(CrowdCommand):
         languages, recipe = language_pair(options["pair"]), overridden(FineTuning(), options)
         model = re.sub(r"[^a-zA-Z0-9.]+", "-", Path(recipe.model).name)
         name = options["name"] or "-".join([*languages, model])[:100]
-        path = evaluations.path(name)
+        evaluations.path(name)  # refuses a bad name before the training, not after
         planned, left_out = cells.plan(
             self.pairs(languages, options),
             languages,
@@ -78,7 +79,8 @@ class Command(CrowdCommand):
         about = {"recipe": asdict(recipe), "planned": len(planned), "left_out": left_out}
         for outcome in finetuning.run(planned, recipe, evaluations.root() / "cells"):
             done.append(outcome)
-            folders.save(path, about | {"cells": done})
+            reconnect()
+            save(name, about | {"cells": done}, actor=ACTOR)
         show(evaluations.report(name))
         self.say(f"Saved as {name}, which the results page shows.")
 

@@ -72,6 +72,7 @@ class Command(CrowdCommand):
         if repaired := sum(row.repaired for row in rows):
             self.say(f"In {repaired:,} the model left out its separator, and was given it.")
         if collection:
+            training.reconnect()
             stabilizers = recipe.pivot_language if recipe.approach == "plugs" else None
             for (name, tag), size in systems.load(collection, rows, system, stabilizers).items():
                 self.say(f"Loaded {size:,} as the system {name}, in {tag}.")

@@ -7,7 +7,7 @@ import pytest
 from django.core.management import CommandError
 
 from annotations.lib import progress
-from annotations.models import Sentence
+from annotations.models import Item, Sentence
 
 pytestmark = pytest.mark.training
 
@@ -83,6 +83,13 @@ def test_a_collection_gives_silver_plugs_and_tgt_systems(
     loaded = Sentence.objects.filter(origin="model").values_list("system", "language")
     assert len(loaded) == 72
     assert set(loaded) == {("tgt", "fr"), ("plugs", "fr"), ("plugs-stabilizer-fr", "en")}
+    for task, tag, names in [
+        ("compare", "fr", "tgt,plugs"),
+        ("grade", "en", "plugs-stabilizer-fr"),
+    ]:
+        what = ["--task", task, "--lang", tag, "--systems", names, "--name", task]
+        crowd("publish_hits", *what, "--reward", "0.50", "--yes")
+        assert Item.objects.filter(task__campaign__name=task).count() == 24
 
     files = [tmp_path / "plugs.csv", tmp_path / "tgt.csv", "--references", drawn.table]
     scores = json.loads(crowd("score_captions", *files, "--lang", "fr", "--json")[0])["conditions"]
