@@ -2,6 +2,7 @@
 
 from django.db import transaction
 
+from annotations.actions import descriptions
 from annotations.lib.errors import Refused
 from annotations.lib.text import clean
 from annotations.models import Answer, Event, Sentence
@@ -14,6 +15,7 @@ def drop(sentence: Sentence, *, actor: str, reason: str = "") -> None:
     """Take it out of the data. The next publish_hits asks for its pivot again."""
     _retire(sentence, "sentence.dropped", actor, reason)
     Answer.objects.filter(sentences=sentence).update(dropped=True)
+    _rescore(sentence)
 
 
 @transaction.atomic
@@ -28,7 +30,13 @@ def correct(sentence: Sentence, text: str, *, actor: str) -> Sentence:
     revision.pk, revision.text, revision.revises, revision.current = None, text, sentence, True
     revision.save()
     sentence.translations.update(source=revision)
+    _rescore(revision)
     return revision
+
+
+def _rescore(sentence: Sentence) -> None:
+    if sentence.pivot and sentence.origin == Sentence.Origin.IMPORT:
+        descriptions.rescore(sentence.pivot.collection, {sentence.pivot.pk})
 
 
 def _retire(sentence: Sentence, action: str, actor: str, reason: str) -> None:

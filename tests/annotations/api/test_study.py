@@ -141,6 +141,15 @@ def test_a_bonus_is_agreed_paid_once_and_marked_from_the_sheet(owner, study):
     assert [p["state"] for p in owner.rows("payments", kind="bonus")] == ["confirmed"]
 
 
+def test_changing_a_description_rescores_its_pivot(owner, collection):
+    pivot = owner.rows("pivots")[0]
+    first, second, third = owner.rows("sentences", pivot=pivot["id"])
+    owner.post(f"sentences/{second['id']}/correct", text=first["text"])
+    assert pivot["overlap_f1"] < owner.get(f"pivots/{pivot['id']}")["overlap_f1"] < 1
+    owner.post(f"sentences/{third['id']}/drop")
+    assert owner.get(f"pivots/{pivot['id']}")["overlap_f1"] == 1
+
+
 def test_every_import(owner, collection):
     def imported(what, **parts):
         return owner.finish(owner.upload(f"imports/{what}", **parts))
