@@ -2,7 +2,7 @@
 
 from celery import shared_task
 
-from annotations.actions import jobs, sync
+from annotations.actions import jobs, readings, sync
 
 
 @shared_task(name="annotations.actions.sync.sync")
@@ -13,3 +13,8 @@ def run_sync() -> None:
 @shared_task(name="annotations.actions.jobs.run_queued")
 def run_queued() -> None:
     jobs.run_queued()
+
+
+@shared_task(name="annotations.actions.readings.run_queued")
+def run_readings() -> None:
+    readings.run_queued()

@@ -28,9 +28,10 @@ def start(title: str, function: Callable[..., Any], *, actor: str, **arguments: 
     return Job.objects.create(title=title[:200], function=path, arguments=arguments, actor=actor)
 
 
-def run_queued() -> None:
+def run_queued(titled: str = "") -> None:
     """Run every job that nobody else is running, those of a process that died among them."""
     unfinished = Job.objects.filter(state__in=[State.QUEUED, State.RUNNING]).order_by("pk")
+    unfinished = unfinished.filter(title__startswith=titled)
     last = 0
     while last := unfinished.filter(pk__gt=last).values_list("pk", flat=True).first() or 0:
         with locks.held(f"job-{last % LOCKS}", wait=False) as mine:

@@ -18,6 +18,11 @@ def start(what: str, function: Callable[..., Any], /, *, actor: str, **arguments
     return jobs.start(PREFIX + what, function, actor=actor, **arguments)
 
 
+def run_queued() -> None:
+    """A lane of their own, so that no page waits behind a long import or download."""
+    jobs.run_queued(PREFIX)
+
+
 def forget() -> None:
     """After an erasure: any of them, or any waiting download, may hold the worker's text."""
     for result in Job.objects.filter(result__has_key="file").values_list("result", flat=True):

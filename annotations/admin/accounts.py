@@ -1,5 +1,7 @@
 """Accounts, passwords, API tokens and the audit log."""
 
+from typing import cast
+
 from django import forms as fields
 from django.contrib import messages
 from django.contrib.auth import update_session_auth_hash
@@ -70,7 +72,7 @@ def reset_password(request: HttpRequest, pk: int) -> HttpResponse:
 
 @page("account/password/", "password", change=Role.READ_ONLY)
 def password(request: HttpRequest) -> HttpResponse:
-    return _password(request, User.objects.get(pk=request.user.pk), PasswordChangeForm)
+    return _password(request, cast(User, request.user), PasswordChangeForm)
 
 
 class NewToken(forms.Form):
@@ -85,7 +87,7 @@ class Revocation(forms.Form):
     "account/", "account", change=Role.READ_ONLY, link=Link("Account and API", "key", "Setup", 95)
 )
 def account(request: HttpRequest) -> HttpResponse:
-    user, secret = User.objects.get(pk=request.user.pk), ""
+    user, secret = cast(User, request.user), ""
     theirs = Token.objects.all() if may(user, Role.OWNER) else Token.objects.filter(user=user)
     if "revoke" in request.POST:
         token = get_object_or_404(theirs, pk=forms.cleaned(Revocation(request.POST))["revoke"])

@@ -1,5 +1,6 @@
 """The fields of publish_hits as one form, and a campaign's terms as that form's values."""
 
+from copy import deepcopy
 from decimal import Decimal
 from typing import Any
 
@@ -36,7 +37,7 @@ STORED = (
 
 def owners() -> dict[str, set[str]]:
     """The options of each kind and each recruiter."""
-    found = [*KINDS.values(), *map(recruiter, settings.RECRUITERS)]
+    found: list[Any] = [*KINDS.values(), *map(recruiter, settings.RECRUITERS)]
     return {owner.name: set(owner.Options.base_fields) for owner in found}
 
 
@@ -46,7 +47,7 @@ class CampaignForm(Form):
     def __init__(self, **arguments: Any) -> None:
         super().__init__(**arguments)
         for name, shared in terms.all_fields().items():
-            field = self.fields[name] = shared.__deepcopy__({})
+            field = self.fields[name] = deepcopy(shared)
             field.label = LABELS.get(name)
             if isinstance(field, forms.ChoiceField):
                 listed: Any = field.choices

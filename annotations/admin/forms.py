@@ -59,7 +59,8 @@ class FirstByDefault(forms.ChoiceField):
 class Language(forms.CharField):
     def __init__(self, **options: Any) -> None:
         options.setdefault("help_text", "A name or a tag, such as Hindi or ta.")
-        super().__init__(**{"label": "Language", "max_length": 100} | options)
+        options.setdefault("label", "Language")
+        super().__init__(max_length=100, **options)
 
     def clean(self, value: Any) -> str:
         try:
@@ -107,7 +108,8 @@ def asking(
             return
         except Refused as refusal:
             form.add_error(None, str(refusal))
-    context |= {"form": form, "submit": submit, "largest": settings.LARGEST_UPLOAD}
+    context |= {"form": form, "submit": submit, "limits": LIMITS}
+    context |= {"largest": settings.LARGEST_UPLOAD, "most": settings.DATA_UPLOAD_MAX_NUMBER_FILES}
     raise Answered(render(request, template, title, 400 if posted else 200, **context))
 
 

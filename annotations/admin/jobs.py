@@ -17,6 +17,7 @@ from annotations.models import Event, Job
 from annotations.models.roles import Role, may
 
 FRESH = timedelta(minutes=10)
+PATIENCE = timedelta(seconds=3)
 RECENT = 100  # jobs among which one to reuse is looked for
 # A result's key -> the page to go on to.
 ONWARD = {
@@ -64,7 +65,10 @@ def _reusable(function: str, by: str, arguments: dict[str, Any]) -> Job | None:
     since = timezone.now() - FRESH
     if last := Event.objects.order_by("-pk").values_list("time", flat=True).first():
         since = max(since, last)
-    for job in Job.objects.defer("result").order_by("-pk")[:RECENT]:
+    recent = Job.objects.defer("result").order_by("-pk")[:RECENT]
+    # A long change is logged before it is committed, so its end counts too.
+    since = max([since, *(j.alive_at for j in recent if not j.title.startswith(readings.PREFIX))])
+    for job in recent:
         same = (job.function, job.actor, job.arguments) == (function, by, arguments)
         current = job.state == Job.State.QUEUED or job.created_at > since
         if same and current and job.state != Job.State.FAILED:
@@ -106,7 +110,7 @@ def show(request: HttpRequest, job: Job, title: str) -> HttpResponse:
         for key, (name, label) in ONWARD.items()
         if job.result.get(key)
     ]
-    ahead = job.state == Job.State.QUEUED and Job.objects.filter(state=Job.State.RUNNING).exists()
+    ahead = job.state == Job.State.QUEUED and timezone.now() - job.created_at > PATIENCE
     return render(
         request,
         "dashboard/job.html",

@@ -16,6 +16,7 @@ from annotations.lib.csp import policy
 from annotations.lib.errors import Refused
 from annotations.models import Campaign, Collection, Job, Pivot
 from annotations.models.roles import Role
+from annotations.reports.presets import preset
 from annotations.reports.translations import english_warning
 from annotations.views import pages
 
@@ -60,7 +61,7 @@ def start_draft(request: HttpRequest, **arguments: Any) -> HttpResponse:
 
 
 def launch(request: HttpRequest, collection: int, given: dict[str, Any], cost: str) -> HttpResponse:
-    title = f"Launch {given.get('task', 'describe')} tasks in {given['lang']}"
+    title = f"Launch {given.get('task', 'describe')} tasks in {preset(given['lang']).language.name}"
     return jobs.start(
         request, title, long_work.publish, collection=collection, terms=given, agreed=cost
     )

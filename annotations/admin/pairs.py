@@ -104,8 +104,6 @@ def _browse(
             request, downloads.corpus, format=how["format"], about=about, **which
         )
     job = jobs.worked_out(request, "the pairs", first_pairs, **which)
-    request.GET = request.GET.copy()  # type: ignore[assignment]
-    request.GET["job"] = str(job.pk)  # later pages are of the same draw
     found = paging.in_order(request, job.result["rows"], 30)
     wanted = [pk for row in found.rows for pk in row[:2]]
     texts = Sentence.objects.select_related("pivot").in_bulk(wanted)

@@ -51,7 +51,7 @@ def queue(request: HttpRequest) -> HttpResponse:
         work = work.exclude(state__in=set(State.values) - {state})
     elif state:
         work = work.filter(state=state)
-    shown = ("item__pivot", "item__first", "item__second", "control__caption__pivot")
+    shown = ("item__pivot", "item__first__pivot", "item__second", "control__caption__pivot")
     answers = Answer.objects.select_related(*shown).prefetch_related("sentences")
     work = work.prefetch_related(
         "campaign", "worker", "payments", Prefetch("answers", answers.order_by("position"))
@@ -85,7 +85,8 @@ def _line(answer: Answer) -> dict[str, Any]:
         "sentence": max(answer.sentences.all(), key=lambda each: each.pk, default=None),
     }
     if item := answer.item:
-        return line | {"pivot": item.pivot, "shown": [*filter(None, [item.first, item.second])]}
+        pivot = item.pivot or (item.first and item.first.pivot)  # a rater saw none, but it helps
+        return line | {"pivot": pivot, "shown": [*filter(None, [item.first, item.second])]}
     control = answer.control
     assert control
     return line | {
@@ -106,14 +107,17 @@ class Decision(forms.Form):
 def decide(request: HttpRequest) -> HttpResponse:
     data = forms.cleaned(Decision(request.POST))
     action, past = VERDICTS[data["verdict"]]
-    done, refusals = 0, {}
+    done, refusals = 0, set()
     for assignment in data["chosen"]:
+        if (data["verdict"], assignment.state) == ("exclude", State.EXCLUDED):
+            refusals.add(f"{assignment} is out of the data already. Overturn it to pay for it.")
+            continue
         try:
             action(assignment, actor=actor(request), reason=data["reason"])
             done += 1
         except Refused as refusal:
-            refusals[str(refusal)] = None
-    for message in refusals:
+            refusals.add(str(refusal))
+    for message in sorted(refusals):
         messages.error(request, message)
     return back(request, f"{past}: {done}." if done else "")
 

@@ -68,7 +68,7 @@ class Upload(Reading):
         required=False,
         help_text="Pivots with their descriptions: TGIF's TSV, CSV, JSON Lines or a workbook.",
     )
-    media = forms.Files(
+    pictures = forms.Files(
         label="GIFs or images",
         required=False,
         help_text="The files, or one zip of them. Without them, a catalogue's links are "
@@ -118,7 +118,7 @@ def _look_at(request: HttpRequest, **arguments: Any) -> HttpResponse:
 def upload(request: HttpRequest) -> HttpResponse:
     lead = "A catalogue, its media, or both. You will see how they were read before any is added."
     with forms.asking(request, Upload, "Upload pivots", "Upload and preview", lead=lead) as data:
-        files, media = tickets(data, "file", "only", "pivot_list"), data.pop("media")
+        files, media = tickets(data, "file", "only", "pivot_list"), data.pop("pictures")
         if media:
             zipped = len(media) == 1 and media[0].name.lower().endswith(".zip")
             ticket = handover.keep_uploads(media) if zipped else handover.keep_zipped(media)

@@ -1,6 +1,7 @@
 """Workers: their history, inviting, blocking, bonuses and erasure."""
 
 from django import forms as fields
+from django.db import transaction
 from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -10,7 +11,7 @@ from annotations.actions import bonuses, long_work, payees, payouts, workers
 from annotations.admin import forms, jobs, paging
 from annotations.admin.site import Link, actor, back, page, render
 from annotations.lib.errors import Refused
-from annotations.models import Assignment, Campaign, Worker
+from annotations.models import Assignment, Campaign, Payment, Worker
 from annotations.models.roles import Role, may
 from annotations.recruiters import link
 from annotations.reports import earnings
@@ -88,6 +89,9 @@ class Bonus(forms.Form):
     amount = forms.amount("Amount", "In the campaign's currency. A marketplace adds its fee.")
     reason = forms.text("Reason", "The worker reads it.", max_length=bonuses.LONGEST_REASON)
 
+    # How many bonuses they had when the form was shown, so that sending it twice pays once.
+    earlier = forms.whole("Earlier bonuses", required=True, widget=fields.HiddenInput)
+
     def __init__(self, worker: Worker, **arguments: object) -> None:
         super().__init__(**arguments)  # type: ignore[arg-type]
         theirs = Campaign.objects.filter(pk__in=worker.assignments.values("campaign"))
@@ -98,8 +102,16 @@ class Bonus(forms.Form):
 def bonus(request: HttpRequest, pk: int) -> HttpResponse:
     worker = get_object_or_404(Worker, pk=pk).person
     title = f"A bonus for {worker}"
-    with forms.asking(request, Bonus, title, "Pay it", arguments={"worker": worker}) as data:
-        bonuses.grant(worker=worker, actor=actor(request), **data)
+    given = Payment.objects.filter(assignment__worker=worker, kind=Payment.Kind.BONUS)
+    arguments = {"worker": worker, "initial": {"earlier": given.count()}}
+    with forms.asking(request, Bonus, title, "Pay it", arguments=arguments) as data:
+        earlier = data.pop("earlier")
+        with transaction.atomic():
+            bonuses.grant(worker=worker, actor=actor(request), **data)
+            if given.count() != earlier + 1:
+                raise Refused(
+                    f"{worker} has had a bonus since this form was opened. See their page."
+                )
         return redirect("admin:worker", worker.pk)
 
 

@@ -31,7 +31,8 @@ class Link(Recruiter):
         campaign.live = True
 
     def url(self, campaign: Campaign) -> str:
-        return settings.PUBLIC_URL + reverse("open-link", args=[campaign.code])
+        # Not reverse(), which would have `status` import every page.
+        return f"{settings.PUBLIC_URL}/c/{campaign.code}/"
 
 
 def signer() -> signing.Signer:

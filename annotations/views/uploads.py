@@ -8,7 +8,7 @@ from django.core.files.uploadhandler import FileUploadHandler
 class Gate(FileUploadHandler):
     """Refuses an upload before a byte of it is stored, if it is too large or a stranger's."""
 
-    def handle_raw_input(self, input_data: Any, META: Any, length: int, *args: Any) -> None:  # type: ignore[override]
+    def handle_raw_input(self, input_data: Any, META: Any, length: int, *args: Any) -> None:
         known = getattr(getattr(self.request, "user", None), "is_authenticated", False)
         if length > (settings.LARGEST_UPLOAD if known else settings.DATA_UPLOAD_MAX_MEMORY_SIZE):
             raise RequestDataTooBig("The upload is too large.")

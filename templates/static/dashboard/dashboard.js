@@ -55,11 +55,18 @@ addEventListener("change", ({ target }) => {
 });
 
 addEventListener("submit", (event) => {
-  const { confirm: question, largest } = event.target.dataset;
-  if (question && !confirm(question)) event.preventDefault();
-  const files = [...event.target.querySelectorAll("[type=file]")].flatMap((box) => [...box.files]);
-  if (largest && files.reduce((sum, file) => sum + file.size, 0) > largest) {
+  const form = event.target;
+  const { confirm: question, largest, most, limits } = form.dataset;
+  const files = [...form.querySelectorAll("[type=file]")].flatMap((box) => [...box.files]);
+  if (files.length > most || files.reduce((sum, file) => sum + file.size, 0) > largest) {
     event.preventDefault();
-    alert(`An upload can have at most ${largest / 2 ** 30} GB. Send it in parts.`);
+    alert(`${limits} Send a zip, or send it in parts.`);
   }
+  // A second click must not launch or upload again.
+  if (form.ariaBusy || (question && !confirm(question))) event.preventDefault();
+  if (!event.defaultPrevented && form.method === "post") form.ariaBusy = "true";
+});
+
+addEventListener("pageshow", () => {
+  for (const form of document.forms) form.ariaBusy = null;
 });

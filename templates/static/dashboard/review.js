@@ -14,7 +14,7 @@ function go(to, scroll = true) {
   }
 }
 
-const press = (verdict) => queue.querySelector(`[name=verdict][value=${verdict}]`).click();
+const press = (verdict) => queue.querySelector(`[name=verdict][value=${verdict}]`)?.click();
 const KEYS = {
   j: () => go(at + 1),
   k: () => go(at - 1),

@@ -54,7 +54,10 @@ def test_paying_by_sheet_and_by_tick(owner, collection):
     sheet = owner.download(owner.open(at("payout-sheet"))).decode()
     assert [row["amount"] for row in csv.DictReader(io.StringIO(sheet))] == ["0.12"]
     builders.complete(campaign, ravi)
-    owner.send(at("bonus", ravi.pk), campaign=campaign.pk, amount="0.05", reason="Thanks")
+    for _sent_twice in range(2):
+        owner.send(
+            at("bonus", ravi.pk), campaign=campaign.pk, amount="0.05", reason="Hi", earlier=0
+        )
     assert "Marked paid: 1." in said(owner.send(at("mark-paid"), file=upload("paid.csv", sheet)))
     [(worker, amount, _, _, reference)] = owner.open(at("payouts")).context["rows"]
     assert (worker, amount) == (ravi, "0.17")

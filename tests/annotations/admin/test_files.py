@@ -27,7 +27,7 @@ def test_loose_gifs_become_pivots_with_frames(owner, tmp_path):
     builders.catalogue(tmp_path, 2)
     gifs = [io.BytesIO(path.read_bytes()) for path in sorted(tmp_path.glob("*.gif"))]
     gifs[0].name, gifs[1].name = "one.gif", "two.gif"
-    owner.send(here(owner.send(at("upload"), media=gifs)), **{"import": "1"})
+    owner.send(here(owner.send(at("upload"), pictures=gifs)), **{"import": "1"})
     pk = Collection.objects.get().pk
     assert owner.get(at("source", Pivot.objects.first().pk)).getvalue()[:3] == b"GIF"
     assert "Ready to show: 2" in said(owner.send(at("media", pk), retry="on"))

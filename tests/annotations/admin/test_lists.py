@@ -1,10 +1,13 @@
+from unittest.mock import patch
+
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from annotations.actions import review, tokens
+from annotations.actions import jobs, readings, review, tokens
+from annotations.models import Job
 from annotations.models.roles import Role
 from tests import builders, raters
-from tests.annotations.admin.desk import Desk, at, said
+from tests.annotations.admin.desk import Desk, at, here, said
 
 LISTS = (
     "index", "campaigns", "campaign", "collection", "pivot", "review", "workers", "worker",
@@ -38,3 +41,13 @@ def test_paging_reaches_every_row_once(owner):
     second = owner.open(at("workers") + first.context["page"].next)
     listed = [word for page in (first, second) for word in said(page).split() if "person-" in word]
     assert listed == names[::-1]
+
+
+def test_a_page_does_not_wait_behind_other_work(owner, collection):
+    owner.post(at("sync"))
+    waiting = owner.get(at("pairs"), follow=True)
+    assert waiting.status_code == 202
+    with patch.object(jobs, "_beat"):
+        readings.run_queued()
+    assert "0 pairs" in said(owner.get(here(waiting)))
+    assert Job.objects.get(title="Sync").state == "queued"

@@ -1,0 +1,21 @@
+from annotations.models import Campaign
+from tests.annotations.admin.desk import Desk, at, here, said
+from tests.recruiting.test_disagreements import hand_in_nothing
+
+
+def test_launching_and_settling_on_a_marketplace(market):
+    owner = Desk()
+    terms = {"lang": "ta", "via": market.name, "per_task": 1, "limit": 1, "minutes": 6}
+    draft = owner.send(at("new-campaign"), collection=market.collection.pk, **terms | market.terms)
+    assert "in fees" in said(draft)
+    assert "Published 1 tasks" in said(owner.send(here(draft), do="launch"))
+    market.campaign = Campaign.objects.get()
+    assert market.free_places() == 1
+
+    turn = hand_in_nothing(market)
+    assert "submissions with no answers here: 1" in said(owner.open(at("index")))
+    assert f'value="{turn.remote_id}"' in owner.open(at("campaign", market.campaign.pk)).text
+    owner.send(at("settle"), submission=turn.remote_id, verdict="pay")
+    owner.send(at("sync"))
+    assert market.status(turn) == "approved"
+    assert "no answers here" not in said(owner.open(at("index")))
