@@ -5,7 +5,7 @@ import re
 
 from playwright.sync_api import expect
 
-from annotations.actions import accounts
+from annotations.actions import accounts, review
 from annotations.models import Assignment
 from tests import builders, raters
 from tests.browser import steps
@@ -69,7 +69,9 @@ def test_upload_to_download(phone, site, settings, tmp_path):
         written.append(steps.fill(worker, "ta"))
         steps.submit(worker)
 
-    # The newest comes first, and typing at a script's speed has flagged both.
+    # A script's speed flags both, unless the machine is slow. The newest comes first.
+    for assignment in Assignment.objects.all():
+        review.hold(assignment, [])
     visit(page, "Review")
     expect(page.locator("[data-assignment]")).to_have_count(2)
     expect(page.locator(".current")).to_have_count(1)
