@@ -21,6 +21,16 @@ from tests.fakes.prolific import Refusal
 from tests.pages import Form
 
 
+HANDLER = Client().handler
+
+
+def browser():
+    """One with no cookies. They share a handler, since loading the middleware is slow."""
+    client = Client()
+    client.handler = HANDLER
+    return client
+
+
 @dataclass
 class Turn:
     """A worker with a browser that keeps no cookies and runs no script."""
@@ -31,7 +41,7 @@ class Turn:
     page: object = None
 
     def open(self, url):
-        self.page = Client().get(url, follow=True)
+        self.page = browser().get(url, follow=True)
         return self
 
     @property
@@ -45,8 +55,8 @@ class Turn:
         return found and found[1]
 
     def post(self, form, data):
-        reply = Client().post(form.action, data)
-        self.page = Client().get(reply.url) if reply.status_code == 303 else reply
+        reply = browser().post(form.action, data)
+        self.page = browser().get(reply.url) if reply.status_code == 303 else reply
         return self
 
     def consent(self):
@@ -230,7 +240,7 @@ class OnProlific(Driver):
     def forge(self, worker="f" * 24, session="e" * 24):
         url = self.market.address(self.study["id"], worker, session)
         turn = Turn(worker, session).open(url)
-        turn.page = Client().post(url)
+        turn.page = browser().post(url)
         return turn
 
     def status(self, turn):
