@@ -98,7 +98,8 @@ def _free(
     free = _open_to(campaign, kind, language, worker).filter(open_places__gt=0).order_by("number")
     if where == "front":
         unfilled = Task.objects.filter(campaign=campaign, open_places__gt=0).order_by("number")
-        free = free.filter(number__lt=Subquery(unfilled.values("number")[:1]) + FRONT)
+        front = Subquery(unfilled.values("number")[:1])
+        free = free.filter(number__gte=front, number__lt=front + FRONT)
     elif where == "onward":
         taken = Assignment.objects.filter(worker=worker, campaign=campaign).order_by("-pk")
         free = free.filter(number__gt=Subquery(taken.values("task__number")[:1]))

@@ -1,7 +1,7 @@
 """Gunicorn, configured for `serve`."""
 
-import logging
 import gc
+import logging
 import socket
 from typing import Any
 
