@@ -8,7 +8,7 @@ from django.db.models import Prefetch
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
-from annotations.actions import descriptions, review, sentences
+from annotations.actions import review, sentences
 from annotations.admin import forms, paging
 from annotations.admin.site import Link, actor, back, page, render
 from annotations.lib.errors import Refused
@@ -129,7 +129,7 @@ class Correction(forms.Form):
 
 @page("review/sentence/<int:pk>/", "sentence", change=Role.REVIEWER)
 def sentence(request: HttpRequest, pk: int) -> HttpResponse:
-    rows = Sentence.objects.select_related("pivot__collection", "source", "revises", "answer")
+    rows = Sentence.objects.select_related("pivot", "source", "revises", "answer")
     found = get_object_or_404(rows, pk=pk)
     if request.method != "POST":
         later = found.revisions.first()
@@ -141,6 +141,4 @@ def sentence(request: HttpRequest, pk: int) -> HttpResponse:
     else:
         found = sentences.correct(found, data["text"], actor=actor(request))
         messages.success(request, "Saved. The original is kept.")
-    if found.pivot and found.origin == Sentence.Origin.IMPORT:
-        descriptions.rescore(found.pivot.collection, {found.pivot.pk})
     return redirect("admin:sentence", found.pk)
