@@ -20,7 +20,6 @@ from tests import builders
 from tests.fakes.prolific import Refusal
 from tests.pages import Form
 
-
 HANDLER = Client().handler
 
 
