@@ -36,6 +36,7 @@ class Installation:
             "CROWD_HOME": str(self.home),
             "DATABASE_URL": self.database_url,
             "DJANGO_SETTINGS_MODULE": "crowd.settings",
+            "PYTHONDONTWRITEBYTECODE": "",  # as in any installation
             "PYTHONPATH": str(ROOT),
         }
 

@@ -1,7 +1,7 @@
 """Languages by BCP 47 tag or by name, described from CLDR and the IANA registry."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import chain
 from typing import TYPE_CHECKING
 
@@ -37,17 +37,30 @@ RIGHT_TO_LEFT_BLOCKS = (range(0x590, 0x900), range(0x10800, 0x11000), range(0x1E
 @dataclass(frozen=True)
 class Language:
     tag: str
-    name: str
-    native_name: str
     script: str  # ISO 15924, as "Deva"
     direction: str  # "ltr" or "rtl"
+
+    # The tables of names are slow to load, and most commands need none.
+    @cached_property
+    def name(self) -> str:
+        import langcodes
+
+        name = langcodes.Language.get(self.tag).display_name()
+        return self.tag if "Unknown language" in name else name
+
+    @cached_property
+    def native_name(self) -> str:
+        from babel import Locale, localedata
+
+        code = self.tag.partition("-")[0]
+        locales = filter(localedata.exists, (f"{code}_{self.script}", code))
+        names = (Locale.parse(locale).languages.get(code) for locale in locales)
+        return next(filter(None, names), None) or self.name
 
 
 @lru_cache(maxsize=256)
 def resolve(tag_or_name: str) -> Language:
     """Return the language for a tag ("ta", "pa-Arab", "hin") or a name ("Tamil", "தமிழ்")."""
-    from babel import Locale, localedata
-
     found = _find(tag_or_name.strip())
     if found is None:
         raise Refused(
@@ -58,12 +71,7 @@ def resolve(tag_or_name: str) -> Language:
     script = found.script or _likely_script(found)
     if script is None:
         raise Refused(f"CLDR names no script for {tag}. Add it to the tag, as in {tag}-Latn.")
-    name = tag if "Unknown language" in found.display_name() else found.display_name()
-    native = None
-    for locale in (f"{found.language}_{script}", str(found.language)):
-        if not native and localedata.exists(locale):
-            native = Locale.parse(locale).languages.get(found.language)
-    return Language(tag, name, native or name, script, _direction(script))
+    return Language(tag, script, _direction(script))
 
 
 def lineage(tag: str) -> list[str]:

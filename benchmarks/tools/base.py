@@ -10,7 +10,7 @@ from typing import Any
 import platformdirs
 
 from benchmarks.bench import Bench
-from benchmarks.driver import Browser, Cycle
+from benchmarks.driver import Browser, Cycle, drive
 from benchmarks.processes import Cost, timed
 
 CACHE = platformdirs.user_cache_path("pivotcrowd-benchmarks")
@@ -72,7 +72,8 @@ class Peer(Tool):
             # Pearmut needs 3.12. UV_PYTHON names an interpreter that uv does not find.
             python = os.environ.get("UV_PYTHON", ">=3.12")
             timed([uv, "venv", "--clear", "--no-python-downloads", "--python", python, home])
-            timed([uv, "pip", "install", "--python", home / "bin/python", *self.packages])
+            install = [uv, "pip", "install", "--compile-bytecode", "--python", home / "bin/python"]
+            timed([*install, *self.packages])
             (home / "installed").touch()
         return home / "bin"
 

@@ -38,7 +38,7 @@ def csv_chunks(
 
 
 def _cell(value: Any) -> Any:
-    if value is None or isinstance(value, Number):
+    if not isinstance(value, str) and (value is None or isinstance(value, Number)):
         return value
     # csv leaves a lone carriage return unquoted, which would start a new row.
     return formulas.guard(str(value).replace("\r\n", "\n").replace("\r", "\n"))

@@ -6,7 +6,12 @@ from annotations.lib.languages import Language, resolve
 
 @pytest.mark.parametrize("given", ["ta", "TA", "tam", "Tamil", " tamil ", "தமிழ்"])
 def test_tags_and_names_agree(given):
-    assert resolve(given) == Language("ta", "Tamil", "தமிழ்", "Taml", "ltr")
+    found = resolve(given)
+    assert (found, found.name, found.native_name) == (
+        Language("ta", "Taml", "ltr"),
+        "Tamil",
+        "தமிழ்",
+    )
 
 
 @pytest.mark.parametrize(
