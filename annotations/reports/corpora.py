@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from django.db.models import Count
+
 from annotations.lib.errors import Refused
 from annotations.lib.languages import resolve
 from annotations.lib.pairing import choice
@@ -130,6 +132,8 @@ class Pairs:
             # Once there are translations, a test set holds nothing else (the GIF paper, 3.3).
             described = self._described(group) if group.split == "train" or not translated else []
             tally["no partner"] += sentences - (len(matches) + len(described)) * sum(counted)
+            if group.frame and not all(counted) and not (group.first and group.second):
+                tally["bare frames"] += sentences
             if recipe.best_only and described:
                 tally["cut"] += len(described) - 1
                 described = [max(described, key=lambda match: match[2] or 0)]
@@ -165,6 +169,11 @@ class Pairs:
     def summary(self) -> str:
         tally = self.tally
         lines = [f"{tally['pairs']:,} pairs; {tally['no partner']:,} sentences found no partner."]
+        if tally["bare frames"]:
+            lines.append(
+                f"{tally['bare frames']:,} of them are on frames, which never borrow their GIF's "
+                f"descriptions. Run publish_hits --lang {self.collection.language} --pivot image."
+            )
         if tally["cut"]:
             lines.append(f"{tally['cut']:,} lower-scoring pairs were left out.")
         if caution := scoring.caution(self.recipe.pairing, self.recipe.languages):
@@ -174,12 +183,18 @@ class Pairs:
         if tally["unselected"]:
             lines.append(f"{tally['unselected']:,} sentences are on pivots that are not selected.")
         if not self.recipe.include_held:
-            held = Sentence.objects.filter(
-                answer__assignment__campaign__collection=self.collection,
-                answer__assignment__state="held",
-                language__in=self.recipe.languages,
-                current=True,
-            ).count()
-            if held:
-                lines.append(f"{held:,} sentences are held for review (--include-held).")
+            lines += self._held()
         return "\n".join(lines)
+
+    def _held(self) -> list[str]:
+        held = Sentence.objects.filter(
+            answer__assignment__campaign__collection=self.collection,
+            answer__assignment__state="held",
+            language__in=self.recipe.languages,
+            current=True,
+        ).values_list("answer__assignment__campaign__name")
+        return [
+            f"{count:,} sentences are held for review. See why with review_work {campaign} "
+            "--state held, or add --include-held."
+            for campaign, count in sorted(held.annotate(Count("pk")))
+        ]

@@ -59,6 +59,6 @@ def test_a_campaign_needs_no_code(phone, site, collection, crowd, tmp_path, own_
     submit(page)
 
     pair = f"{case['tag']}-en"
-    corpus, _ = crowd("export_corpus", "--pair", pair, "--format", "jsonl", "--include-held")
+    corpus, _ = crowd("export_corpus", "--pair", pair, "--format", "jsonl")
     exported = [json.loads(line)["translation"][case["tag"]] for line in corpus.splitlines()]
     assert sorted(exported) == sorted(case["sentences"])

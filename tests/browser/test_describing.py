@@ -58,7 +58,7 @@ def test_real_gifs_are_described_in_tamil_and_exported(phone, site, crowd, tmp_p
     expect(page.locator(".earned")).to_contain_text("0.12")
     assert not [request for request in requests if request.url.endswith(".gif")]
     assert page.context.cookies() == []
-    corpus, _ = crowd("export_corpus", "--pair", "ta-en", "--format", "jsonl", "--include-held")
+    corpus, _ = crowd("export_corpus", "--pair", "ta-en", "--format", "jsonl")
     exported = [json.loads(line)["translation"]["ta"] for line in corpus.splitlines()]
     assert sorted(exported) == sorted(sentences)
 

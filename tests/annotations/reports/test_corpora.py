@@ -33,9 +33,11 @@ def test_a_gif_sentence_gets_one_of_its_descriptions_by_seed(collection, export)
 def test_a_frame_gets_the_english_collected_for_it_and_never_its_gifs(collection, export):
     fill(publish(collection, pivot="image"))
     assert export("hi-en") == []
-    assert "10 sentences found no partner" in export.summary
+    assert "10 sentences found no partner.\n10 of them are on frames" in export.summary
+    assert "publish_hits --lang en --pivot image" in export.summary
     fill(publish(collection, "en", pivot="image", limit=5))
     rows = export("hi-en", "--pivot", "image")
+    assert "\n5 of them are on frames" in export.summary
     collected = Sentence.objects.filter(language="en", origin="worker")
     assert {(r["pivot"], r["en"]) for r in rows} == set(collected.values_list("pivot__key", "text"))
     assert export("hi-en", "--pivot", "gif") == []
@@ -55,7 +57,7 @@ def test_only_counted_work_is_exported_unless_held_work_is_asked_for(collection,
     review.reject(rejected, actor="test", reason="Wrong scene.")
     review.hold(held, [{"signal": "test", "detail": "Look."}])
     assert export("hi-en") == []
-    assert "5 sentences are held" in export.summary
+    assert "5 sentences are held for review. See why with review_work hi-gif " in export.summary
     assert len(export("hi-en", "--include-held")) == 5
 
 
