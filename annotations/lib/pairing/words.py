@@ -164,7 +164,11 @@ def _score_pairs(a: _Side, b: _Side, group: np.ndarray, weight: np.ndarray) -> n
     # "A child is playing" matches word for word and still leaves out most of any description.
     information = np.bincount(a.pair, a.rarity)
     substance = information / (information + information.mean())
-    return (3 * coverage + 3 * lift / (1 + lift) + 2 * substance) / 8
+
+    # A length prior: translations say about as much as each other, for their languages.
+    ratio = information / np.bincount(b.pair, b.rarity)
+    balance = np.minimum(ratio, typical := np.median(ratio)) / np.maximum(ratio, typical)
+    return (6 * coverage + 6 * lift / (1 + lift) + 4 * substance + balance / 2) / 16.5
 
 
 def _numbered(first: np.ndarray, second: np.ndarray) -> np.ndarray:
