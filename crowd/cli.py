@@ -1,4 +1,5 @@
 import gc
+import io
 import os
 import sys
 import tempfile
@@ -10,6 +11,8 @@ from django.core.management import execute_from_command_line
 def main() -> None:
     # Starting up and bulk work make many objects and few cycles, so look for those less often.
     gc.set_threshold(50_000, 20, 20)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # It carries data, whatever the locale.
     os.environ["DJANGO_SETTINGS_MODULE"] = "crowd.settings"
     if sys.argv[1:2] == ["demo"] and not {"-h", "--help"} & set(sys.argv):
         forget_settings(home=tempfile.mkdtemp(prefix="pivotcrowd-demo-"))

@@ -61,7 +61,7 @@ def publish(*, actor: str, collection: int, terms: dict[str, Any], agreed: str) 
     plan, notes = campaigns.publish(found, terms, agreed=Decimal(agreed), actor=actor)
     if plan.campaign.pk:
         sync.deliver(plan.campaign)
-    done = [f"Published {len(plan.tasks):,} tasks in {plan.campaign}."] if plan.tasks else []
+    done = [plan.published] if plan.tasks else []
     return {"lines": notes + (done or plan.summary()), "campaign": plan.campaign.pk}
 
 

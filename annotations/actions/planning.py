@@ -12,6 +12,7 @@ from annotations.actions import recollection, terms
 from annotations.kinds import KINDS
 from annotations.kinds.base import Unit
 from annotations.lib.errors import Refused
+from annotations.lib.statistics import wording
 from annotations.models import Campaign, Collection, Sentence
 from annotations.models.ratings import RatingSet
 from annotations.reports import market
@@ -50,6 +51,10 @@ class Plan:
     def cost(self) -> Decimal:
         return self.places * self.campaign.place_cost
 
+    @property
+    def published(self) -> str:
+        return f"Published {wording.count(len(self.tasks), 'task')} in {self.campaign}."
+
     def summary(self) -> list[str]:
         campaign, currency = self.campaign, self.campaign.currency
         if not self.tasks:
@@ -61,8 +66,9 @@ class Plan:
         fees = f", with {self.places * campaign.fee} in fees" if campaign.fee else ""
         skipped = f"; {self.already_covered:,} more are covered" if self.already_covered else ""
         return [
-            f"{campaign}: {len(self.tasks):,} tasks with {self.places:,} places, "
-            f"for {self.items:,} items{skipped}.",
+            f"{campaign}: {wording.count(len(self.tasks), 'task')} with "
+            f"{wording.count(self.places, 'place')}, "
+            f"for {wording.count(self.items, 'item')}{skipped}.",
             f"Cost: {self.cost} {currency}{fees}. Budget: {self.budget:.2f} {currency}.",
             f"Pay: {campaign.reward} {currency} a task, which is {campaign.hourly_pay:.2f} an hour "
             f"at {campaign.minutes} minutes a task.",

@@ -1,3 +1,4 @@
+import json
 import os
 import sqlite3
 import subprocess
@@ -38,3 +39,11 @@ def test_a_bad_setting_is_named_without_a_traceback(tmp_path, name, value, messa
     process = crowd_in(tmp_path, "status", CROWD_HOME=str(tmp_path), **{name: value})
     error = process.communicate()[1]
     assert (process.returncode, message in error, "Traceback" in error) == (1, True, False)
+
+
+def test_output_is_utf8_whatever_the_locale(tmp_path):
+    (tmp_path / "hi.tsv").write_text("a.gif\tएक गेंद उछल रही है\n")
+    words = [*MANAGE, "check_sentences", "hi.tsv", "--lang", "hi", "--json"]
+    settings = {"CROWD_HOME": str(tmp_path), "PYTHONIOENCODING": "cp1252"}
+    out = subprocess.check_output(words, cwd=tmp_path, env=settings)
+    assert json.loads(out)["refused"] == 0

@@ -8,7 +8,7 @@ def test_launching_and_settling_on_a_marketplace(market):
     terms = {"lang": "ta", "via": market.name, "per_task": 1, "limit": 1, "minutes": 6}
     draft = owner.send(at("new-campaign"), collection=market.collection.pk, **terms | market.terms)
     assert "in fees" in said(draft)
-    assert "Published 1 tasks" in said(owner.send(here(draft), do="launch"))
+    assert "Published 1 task in" in said(owner.send(here(draft), do="launch"))
     market.campaign = Campaign.objects.get()
     assert market.free_places() == 1
 

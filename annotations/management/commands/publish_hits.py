@@ -32,9 +32,7 @@ class Command(CrowdCommand):
             if plan.cost and not options["yes"]:
                 self.ask(f"Commit {plan.cost} {plan.campaign.currency}?")
             plan, notes = campaigns.publish(collection, data, agreed=plan.cost, actor=ACTOR)
-            self.say(
-                "\n".join([*notes, f"Published {len(plan.tasks):,} tasks in {plan.campaign}."])
-            )
+            self.say("\n".join([*notes, plan.published]))
         campaign = plan.campaign
         if campaign.pk and not options["dry_run"]:
             sync.deliver(campaign)  # Also what an interrupted run left unsent.
