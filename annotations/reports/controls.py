@@ -17,9 +17,9 @@ def listing() -> Iterator[tuple[Any, ...]]:
     controls = Control.objects.select_related("caption").order_by("pk").in_bulk()
     met: Counter[int] = Counter()
     failed: Counter[int] = Counter()
-    for pk, value in Answer.objects.filter(control__in=Control.objects.all()).values_list(
-        "control", "value"
-    ):
+    # An erased rater's answers are empty.
+    answers = Answer.objects.filter(control__in=Control.objects.all()).exclude(value={})
+    for pk, value in answers.values_list("control", "value"):
         met[pk] += 1
         failed[pk] += not controls[pk].passed_by(value)
     for pk, control in sorted(controls.items(), key=lambda entry: -failed[entry[0]]):
