@@ -123,6 +123,8 @@ def set_state(campaign: Campaign, state: Campaign.State, *, actor: str) -> None:
         return
     if campaign.state == Campaign.State.CLOSED:
         raise Refused(f"Campaign {campaign} is closed. Publish again to collect what it lacks.")
+    if state == Campaign.State.OPEN and (problem := KINDS[campaign.kind].unchecked(campaign)):
+        raise Refused(problem)
     campaign.state = state
     campaign.save(update_fields=["state"])
     Event.objects.create(actor=actor, action=f"campaign.{state}", campaign=campaign)

@@ -146,6 +146,11 @@ def draft(collection: Collection, data: Mapping[str, Any]) -> tuple[Campaign, di
     if terms["grace_minutes"] is not None:
         campaign.grace_minutes = terms["grace_minutes"]
     usual_name = kind.configure(campaign, clean(kind.Options(data)))
+    if terms["redundancy"] not in (None, campaign.redundancy):
+        raise Refused(
+            f"This study compares {campaign.redundancy} workers' answers to each item. Raise "
+            "--redundancy, or leave it out."
+        )
     campaign.name = terms["name"] or usual_name
     terms["limit"] = terms["limit"] or kind.usual_limit(campaign)
     via.configure(campaign, clean(via.Options(data)))

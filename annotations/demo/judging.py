@@ -7,8 +7,8 @@ from annotations.actions import workers
 from annotations.demo import worker
 from annotations.demo.console import Console
 from annotations.demo.page import Row
-from annotations.lib.checks import plain
 from annotations.lib.overlap import mean_overlap_f1
+from annotations.lib.text import tokens
 from annotations.models import Assignment, Campaign, Control, Sentence
 from annotations.recruiters import link
 
@@ -18,12 +18,12 @@ EVERY_TASK = 100
 def rate(console: Console) -> None:
     console.step("Have the Hindi–English pairs rated, with a hidden control on each page")
     console.run("publish_hits --task rate --lang hi --name ratings --yes", quiet=True)
-    perfect = {plain(text) for text in Control.objects.values_list("first", flat=True)}
+    perfect = [tokens(text) for text in Control.objects.values_list("first", flat=True)]
 
     def careful(row: Row) -> dict[str, str]:
         hindi, english = row.texts[1:3]
         gap = abs(len(hindi.split()) - len(english.split()))
-        return dict.fromkeys(row.fields, str(5 if english in perfect else max(1, 5 - gap)))
+        return dict.fromkeys(row.fields, str(5 if tokens(english) in perfect else max(1, 5 - gap)))
 
     send("ratings", "Careless", lambda row: dict.fromkeys(row.fields, "3"), most=1)
     for name in ("Careful 1", "Careful 2"):

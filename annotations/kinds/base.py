@@ -126,6 +126,10 @@ class Kind(ABC):
         """The unsaved controls that the campaign lacks, once its tasks are saved."""
         return []
 
+    def unchecked(self, campaign: Campaign) -> str:
+        """If the campaign should have controls and has none left, say so and what to do."""
+        return ""
+
     def deal(self, task: Task, worker: Worker | None, turn: str = "") -> Layout:
         """Draw whatever differs from one worker's page to the next, as JSON they must not see.
 

@@ -13,7 +13,6 @@ from django.utils.translation import pgettext_lazy
 from annotations.kinds import caption_controls
 from annotations.kinds.base import Media, Slot
 from annotations.kinds.judging import Judging, JudgingOptions
-from annotations.lib import checks
 from annotations.lib.errors import Refused
 from annotations.lib.languages import resolve
 from annotations.models import Campaign, Control, Item, Pivot, Sentence
@@ -189,7 +188,7 @@ class Captions(Judging):
                 slot,
                 pivot=None if language else pivot,
                 source=sources.get(pivot.pk, ""),
-                texts=[checks.plain(text) for text in texts][:: -1 if slot.swapped else 1],
+                texts=texts[:: -1 if slot.swapped else 1],
             )
             for slot, (pivot, texts) in zip(slots, shown, strict=True)
         ]

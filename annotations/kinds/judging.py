@@ -96,6 +96,14 @@ class Judging(Kind):
         pools = self.pools(campaign) if campaign.options["controls"] else []
         return [pool.filter(retired_at=None) for pool in pools]
 
+    def unchecked(self, campaign: Campaign) -> str:
+        if all(pool.exists() for pool in self.live_pools(campaign)):
+            return ""
+        return f"{campaign} has no controls left to check raters with. {self.remedy(campaign)}"
+
+    def remedy(self, campaign: Campaign) -> str:
+        return "Close it and publish again, which makes new ones and buys only what is missing."
+
     def deal(self, task: Task, worker: Worker | None, turn: str = "") -> Layout:
         campaign = task.campaign
         # The seed and this code are no secret, so the server's key is mixed in.

@@ -1,5 +1,6 @@
 """Rate how well two sentences translate each other (the GIF paper, 4.1 and appendix A)."""
 
+import random
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -13,7 +14,7 @@ from django.utils.translation import pgettext_lazy
 from annotations.kinds import pair_controls
 from annotations.kinds.base import Slot, Unit
 from annotations.kinds.judging import Judging, JudgingOptions, scale
-from annotations.lib.checks import plain
+from annotations.lib.checks import styled
 from annotations.lib.errors import Refused
 from annotations.lib.languages import resolve
 from annotations.models import Campaign, Control, Corpus
@@ -174,6 +175,9 @@ class Rate(Judging):
         mismatched = [pair_controls.mismatched(pair)] if campaign.options["mismatch"] else []
         return [pair_controls.good(pair), *mismatched]
 
+    def remedy(self, campaign: Campaign) -> str:
+        return f"Add some with import_controls FILE --pair {':'.join(campaign.options['pair'])}."
+
     def new_controls(self, campaign: Campaign) -> list[Control]:
         options = campaign.options
         good = pair_controls.shipped(options["pair"]) if options["controls"] else []
@@ -182,13 +186,17 @@ class Rate(Judging):
         )
 
     def show(self, campaign: Campaign, slots: list[Slot]) -> list[Slot]:
+        """Pairs as they were written, and each control in the style of one of them."""
+        items = [slot.item for slot in slots if slot.item]
         shown = []
         for slot in slots:
-            pair: Any = slot.item or slot.control
-            flip = -1 if slot.control and slot.control.language != campaign.language else 1
-            shown.append(
-                replace(slot, texts=[plain(str(pair.first)), plain(str(pair.second))][::flip])
-            )
+            control = slot.control
+            item = slot.item or random.Random(f"{items[0].pk} {control}").choice(items)
+            texts = [str(item.first), str(item.second)]
+            if control:
+                flip = 1 if control.language == campaign.language else -1
+                texts = list(map(styled, [control.first, control.second][::flip], texts))
+            shown.append(replace(slot, texts=texts))
         return shown
 
     def fields(self, campaign: Campaign, slot: Slot, earlier: list[Any]) -> dict[str, forms.Field]:

@@ -15,12 +15,9 @@ MISMATCH = {"at_most": 2}
 BAD = {"grade_below": ACCEPTABLE}
 A_WINS = {"prefers": "A"}
 
-# Marks inside a word or a number belong to it.
-PUNCTUATION = regex.compile(
-    r"(?<=[\p{L}\p{M}\p{N}])['-](?=[\p{L}\p{N}])(*SKIP)(*F)|(?<=\d)[.,:/](?=\d)(*SKIP)(*F)"
-    r"|[^\P{P}%&]|\|"
-)
-SPLIT_CLITIC = regex.compile(r" (?=(?:'(?:s|re|ve|ll|d|m)|n't)\b)")
+WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}\u200c\u200d]*")
+# Not question and exclamation marks, which are part of what a sentence says.
+FULL_STOP = regex.compile(r"\s*[.|।॥。۔։።။។]*\Z")
 
 # A rater vouches against a control only after passing this many others like it.
 PROVEN_BY = 2
@@ -28,10 +25,21 @@ WITNESSES, WITNESS_SHARE = 3, 1 / 3
 CROWD, CROWD_SHARE, CHANCE = 5, 1 / 2, 0.001
 
 
-def plain(text: str) -> str:
-    """The sentence without case or punctuation, which would tell where it came from."""
-    text = SPLIT_CLITIC.sub("", text.lower().replace("’", "'"))
-    return " ".join(PUNCTUATION.sub(" ", text).split()) or text
+def styled(text: str, like: str) -> str:
+    """The text with the capitals and full stop of `like`, which would tell where it came from."""
+    text = text.lower() if like.islower() else _cased(text, like)
+    if text.endswith(("?", "!")):
+        return text
+    [ending, *_] = FULL_STOP.findall(like)
+    if ending.startswith(" "):  # as in a tokenised corpus
+        text = regex.sub(r"(?<=\S), ", " , ", text)
+    return FULL_STOP.sub("", text) + ending
+
+
+def _cased(text: str, like: str) -> str:
+    if len(like) > 1 and like.isupper():
+        return text.upper()
+    return (text[:1].title() if like[:1].isupper() else text[:1].lower()) + text[1:]
 
 
 def passes(expected: Mapping[str, Any], value: Mapping[str, Any]) -> bool:
@@ -62,21 +70,24 @@ def mismatches(pairs: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
 
 
 def nonsense(caption: str, avoid: Iterable[str], others: Iterable[str], rng: random.Random) -> str:
-    """Text as long as the caption, of words from `others` that nothing in `avoid` uses.
+    """The caption's capitals and punctuation, around words from `others` that `avoid` never uses.
 
     It needs no knowledge of the language. Without enough such words, or without spaces between
     words, it is made of letters instead.
     """
-    words = plain(caption).split()
+    shape = caption if WORD.search(caption) else "word"
+    words = [word.lower() for word in WORD.findall(shape)]
     used = {token for text in [caption, *avoid] for token in tokens(text)}
-    every = sorted({word for text in others for word in plain(text).split()})
+    every = sorted({word for text in others for word in WORD.findall(text.lower())})
     foreign = [word for word in every if used.isdisjoint(tokens(word))]
-    if 1 < len(words) <= len(foreign):
-        return " ".join(rng.sample(foreign, len(words)))
-    letters = regex.findall(r"\X", "".join(words + every))
-    return " ".join(
-        "".join(rng.choices(letters, k=max(3, len(regex.findall(r"\X", word))))) for word in words
-    )
+    if " " in shape and 1 < len(words) <= len(foreign):
+        made = rng.sample(foreign, len(words))
+    else:
+        letters = regex.findall(r"\X", "".join(words + every))
+        sizes = (max(3, len(regex.findall(r"\X", word))) for word in words)
+        made = ["".join(rng.choices(letters, k=size)) for size in sizes]
+    left = iter(made)
+    return WORD.sub(lambda word: _cased(next(left), word[0]), shape)
 
 
 class Attempt(NamedTuple):

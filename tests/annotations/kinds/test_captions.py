@@ -1,11 +1,11 @@
 import json
+import re
 
 import pytest
 
 from annotations.actions import ingest
-from annotations.lib.checks import plain
 from annotations.lib.errors import Refused
-from annotations.models import Answer, Assignment, Collection, Item
+from annotations.models import Answer, Assignment, Collection, Item, Sentence
 from tests import builders, raters
 from tests.data import DATA, needs_data
 
@@ -18,12 +18,27 @@ def test_sides_are_swapped_for_each_rater_and_stored_unswapped(collection, tmp_p
     campaign = raters.study("compare", collection, tmp_path)
     assert campaign.options["systems"] == ["old", "new"]
     for slot in (s for done in raters.fill(campaign) for s in raters.slots(done) if s.item):
-        assert slot.texts[slot.swapped] == plain(slot.item.first.text)
+        assert slot.texts[slot.swapped] == slot.item.first.text
     answers = Answer.objects.filter(control=None)
     assert {answer.swapped for answer in answers} == {True, False}
     assert [a.value for a in answers] == [{"preference": 2, "grade_a": 0, "grade_b": 2}] * 30
     figures = report(crowd, campaign)
     assert (figures["n"], figures["gain_sxs"], figures["gain_accept"]) == (10, 100, 100)
+
+
+@pytest.mark.parametrize("kind", ["compare", "grade"])
+def test_captions_are_shown_as_written_and_nonsense_in_their_style(collection, tmp_path, kind):
+    for system in ("old", "new"):
+        raters.add_sentences(collection, tmp_path, "en", system=system)
+    for sentence in Sentence.objects.filter(system="new"):
+        sentence.text += ", I think."
+        sentence.save()
+    systems = "old,new" if kind == "compare" else "new"
+    campaign = builders.publish(collection, "en", task=kind, systems=systems)
+    slots = raters.slots(raters.complete(campaign))
+    assert any(slot.control for slot in slots)
+    for slot in slots:
+        assert re.fullmatch(r"[A-Z].*, [A-Z]\w* \w+\.", slot.texts[0 if slot.swapped else -1])
 
 
 @pytest.mark.parametrize("checked", [True, False])
@@ -113,5 +128,5 @@ def test_tgifs_model_captions_run_against_its_human_descriptions(db, tmp_path, c
     campaign = builders.publish(collection, "en", task="compare", limit=3)
     assert campaign.options["systems"] == ["human", "lstm"]
     for done in raters.fill(campaign):
-        assert all(s.pivot.preview and "." not in "".join(s.texts) for s in raters.slots(done))
+        assert all(s.pivot.preview for s in raters.slots(done))
     assert report(crowd, campaign)["n"] == 3

@@ -3,10 +3,11 @@ import csv
 import pytest
 from django.utils.translation import gettext
 
-from annotations.actions import controls, leases, ledger, review
+from annotations.actions import campaigns, controls, leases, ledger, review, workers
 from annotations.actions.sync import sync
 from annotations.kinds import pair_controls
 from annotations.kinds.judging import FAILED
+from annotations.lib.errors import Refused
 from annotations.models import Assignment, Control
 from annotations.recruiters import link
 from annotations.reports import judgements
@@ -128,7 +129,37 @@ def test_the_owner_can_retire_a_control_and_the_last_pauses_the_round(collection
     assert (failed.state, campaign.state) == ("counted", "paused")
 
 
+def test_a_round_with_no_control_left_resumes_only_with_new_ones(collection, tmp_path, crowd):
+    campaign = raters.study("rate", collection, tmp_path)
+    controls.retire(*keep_only(1), actor="owner")
+    with pytest.raises(Refused, match="import_controls FILE --pair hi:en"):
+        campaigns.set_state(campaign, "open", actor="owner")
+    (tmp_path / "new.csv").write_text("hi,en\nएक बच्चा सो रहा है,a child is sleeping\n")
+    crowd("import_controls", tmp_path / "new.csv", "--pair", "hi:en")
+    campaigns.set_state(campaign, "open", actor="owner")
+    assert control_of(raters.complete(campaign)).origin == "import"
+
+
+def test_a_comparison_with_no_control_left_is_finished_by_a_new_one(collection, tmp_path):
+    campaign = raters.study("compare", collection, tmp_path)
+    raters.complete(campaign)
+    for control in campaign.controls.all():
+        controls.retire(control, actor="owner")
+    with pytest.raises(Refused, match="Close it and publish again"):
+        campaigns.set_state(campaign, "open", actor="owner")
+    campaigns.set_state(campaign, "closed", actor="owner")
+    rest = raters.fill(builders.publish(collection, task="compare"))
+    assert len([control_of(done) for done in rest]) == 5
+
+
 def test_work_that_also_failed_a_sound_control_stays_rejected(collection, tmp_path):
     campaign = raters.study("rate", collection, tmp_path, mismatch=True)
     failed = raters.complete(campaign, answer=giving(3))
     assert controls.retire(failed.answers.exclude(control=None)[0].control, actor="owner") == 0
+
+
+def test_controls_are_listed_after_a_rater_was_erased(collection, tmp_path, crowd):
+    done = raters.complete(raters.study("rate", collection, tmp_path))
+    workers.erase(done.worker, actor="owner")
+    rows = csv.DictReader(crowd("review_controls")[0].splitlines())
+    assert {row["answers"] for row in rows} == {"0"}

@@ -7,7 +7,6 @@ from django.core.management import CommandError
 
 from annotations.actions import campaigns, leases, planning
 from annotations.kinds import KINDS, pair_controls
-from annotations.lib.checks import plain
 from annotations.lib.errors import Refused
 from annotations.lib.rules import check
 from annotations.models import Item, Sentence
@@ -91,10 +90,21 @@ def test_nothing_on_the_page_tells_the_control_from_the_rest(collection, tmp_pat
     shapes = set()
     for row, slot in zip(rows, slots, strict=True):
         hindi, english = slot.texts
-        assert english.isascii() and english == plain(english) and not hindi.isascii()
+        assert english.isascii() and not hindi.isascii()
         shapes.add(re.sub(r"\d+", "N", row.replace(hindi, "").replace(english, "")))
     assert len(rows) == 12
     assert len(shapes) == 1
+
+
+def test_pairs_are_shown_as_written_and_the_control_in_their_style(collection, tmp_path):
+    campaign = raters.study("rate", collection, tmp_path, mismatch=True)
+    for sentence in Sentence.objects.all():
+        sentence.text = sentence.text.capitalize() + ("." if sentence.language == "en" else " ।")
+        sentence.save()
+    for slot in raters.slots(raters.complete(campaign)):
+        hindi, english = slot.texts
+        assert re.fullmatch(r"[A-Z].*\w\.", english) and hindi.endswith(" ।")
+        assert slot.control or slot.texts == [slot.item.first.text, slot.item.second.text]
 
 
 def test_the_deal_follows_the_seed_and_the_servers_key(collection, tmp_path, settings):
@@ -138,7 +148,7 @@ def test_a_pair_with_no_controls_is_refused_until_some_are_imported(collection, 
     assert list(expected) == [{"at_least": 5}, {"at_least": 4}]
     done = raters.complete(rate(collection, "fr", reward=1))
     [shown] = [slot.texts for slot in raters.slots(done) if slot.control]
-    assert shown in (["un chien court", "a dog runs"], ["il pleut", "it rains"])
+    assert shown in (["Un chien court.", "a dog runs"], ["Il pleut.", "it rains"])
 
 
 def test_two_collected_languages_are_rated_against_each_other(collection, tmp_path):

@@ -81,3 +81,5 @@ def test_a_frame_study_has_the_papers_size(db, tmp_path):
     plan = planning.plan(collection, {"lang": "hi", "position": "both"})
     assert (plan.limit, plan.items, plan.places) == (100, 200, 80)
     assert planning.plan(collection, {"lang": "hi", "position": "both", "limit": 110}).items == 220
+    with pytest.raises(Refused, match="Raise --redundancy"):
+        planning.plan(collection, {"lang": "hi", "position": "both", "redundancy": 1})

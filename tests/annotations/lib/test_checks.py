@@ -1,25 +1,28 @@
 import random
+import re
 
 import pytest
 
 from annotations.lib import checks
 from annotations.lib.checks import Attempt
+from annotations.lib.text import tokens
 
 
 @pytest.mark.parametrize(
-    ("written", "shown"),
+    ("control", "like", "shown"),
     [
-        ("a man is dancing .", "a man is dancing"),
-        ("A Man, smiling, is “dancing”!", "a man smiling is dancing"),
-        ("the man 's dog does n't bark .", "the man's dog doesn't bark"),
-        ("The man’s T-shirt costs 3.50 - half", "the man's t-shirt costs 3.50 half"),
-        ("वह धीरे-धीरे चलता है ।", "वह धीरे-धीरे चलता है"),
-        ("ஒரு நாய் ஓடுகிறது.", "ஒரு நாய் ஓடுகிறது"),
-        ("...", "..."),
+        ("a man sings", "Two dogs run.", "A man sings."),
+        ("Ravi, a cook, sings.", "two dogs run .", "ravi , a cook , sings ."),
+        ("Ein Mann singt.", "Zwei Hunde laufen", "Ein Mann singt"),
+        ("a man sings", "TWO DOGS RUN", "A MAN SINGS"),
+        ("who sings?", "Two dogs run.", "Who sings?"),
+        ("a man sings.", "Do dogs run?", "A man sings"),
+        ("वह गाता है", "कुत्ते दौड़ते हैं ।", "वह गाता है ।"),
+        ("वह गाता है।", "कुत्ते दौड़ते हैं", "वह गाता है"),
     ],
 )
-def test_style_is_taken_out_of_what_raters_read(written, shown):
-    assert checks.plain(written) == shown
+def test_a_control_takes_the_style_of_a_real_sentence(control, like, shown):
+    assert checks.styled(control, like) == shown
 
 
 @pytest.mark.parametrize(
@@ -33,9 +36,9 @@ def test_a_bad_caption_may_be_called_no_better_than_nonsense(preference, grades,
 
 def test_nonsense_shares_no_word_with_what_was_said_about_the_pivot():
     others = ["A cat sleeps on the warm sofa.", "Two men row a boat."]
-    made = checks.nonsense("A dog runs.", ["the cat hides"], others, random.Random(0)).split()
-    assert len(made) == 3
-    assert set(made) <= {"sleeps", "on", "warm", "sofa", "two", "men", "row", "boat"}
+    made = checks.nonsense("A dog, running.", ["the cat hides"], others, random.Random(0))
+    assert re.fullmatch(r"[A-Z][a-z]+ [a-z]+, [a-z]+\.", made)
+    assert set(tokens(made)) <= {"sleeps", "on", "warm", "sofa", "two", "men", "row", "boat"}
 
 
 def test_nonsense_needs_neither_spaces_nor_other_captions():
