@@ -17,7 +17,7 @@ from annotations.kinds.judging import Judging, JudgingOptions, scale
 from annotations.lib.checks import styled
 from annotations.lib.errors import Refused
 from annotations.lib.languages import resolve
-from annotations.models import Campaign, Control, Corpus
+from annotations.models import Campaign, Control, Corpus, Sentence
 from annotations.reports import corpora, draws
 
 SAMPLE = 100
@@ -168,7 +168,24 @@ class Rate(Judging):
 
     def notes(self, campaign: Campaign, units: list[Unit], limit: int | None) -> list[str]:
         sizes = Counter(unit.condition for unit in units)
-        return ["Sample: " + ", ".join(f"{n:,} {name}" for name, n in sizes.items()) + "."]
+        notes = ["Sample: " + ", ".join(f"{n:,} {name}" for name, n in sizes.items()) + "."]
+        options = campaign.options
+        if options["pivot"] != "both" or options["split"] != "train":
+            return notes
+        for condition in sorted({"gif", "image"} - sizes.keys()):
+            described = Sentence.objects.usable().filter(
+                pivot__collection=campaign.collection,
+                pivot__type=condition,
+                language=campaign.language,
+                source=None,
+            )
+            if described.exists():
+                notes.append(
+                    f"The {condition} condition is left out: its sentences have no partners. "
+                    f"To compare the conditions, first run publish_hits --lang "
+                    f"{options['pair'][1]} --pivot {condition}."
+                )
+        return notes
 
     def pools(self, campaign: Campaign) -> list[QuerySet[Control]]:
         pair = campaign.options["pair"]

@@ -80,6 +80,16 @@ def test_nobody_rates_their_own_sentence_or_one_pair_twice(collection):
     assert raters.complete(again).state == "counted"
 
 
+def test_the_owner_is_told_of_a_condition_that_has_no_pairs(collection):
+    def notes():
+        return " ".join(planning.plan(collection, {"lang": "hi", "task": "rate"}).notes)
+
+    builders.fill(builders.publish(collection, pivot="both", limit=5))
+    assert "first run publish_hits --lang en --pivot image" in notes()
+    builders.fill(builders.publish(collection, "en", pivot="image", limit=5))
+    assert notes() == "Sample: 5 gif, 5 image."
+
+
 def test_nothing_on_the_page_tells_the_control_from_the_rest(collection, tmp_path, client):
     campaign = raters.study("rate", collection, tmp_path, mismatch=True)
     worker = builders.worker()
