@@ -44,6 +44,16 @@ class Installation:
         """Run one of the product's commands."""
         return self.python(ROOT / "manage.py", *words, **options)
 
+    def silently(self, command: str) -> Cost:
+        """Run a command as typed, with its data going to the file `output` in the home."""
+        with (self.home / "output").open("wb") as output:
+            return self.crowd(*command.split(), stdout=output)
+
+    def token(self) -> str:
+        """An owner's, for the API."""
+        self.silently("api_token script --create owner")
+        return (self.home / "output").read_text().strip()
+
     def python(self, *words: object, **options: Any) -> Cost:
         return timed([sys.executable, *words], env=self.environment, cwd=self.home, **options)
 

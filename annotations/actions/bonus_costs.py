@@ -4,6 +4,7 @@ from collections import defaultdict
 from decimal import ROUND_UP, Decimal
 
 from django.db.models import Q
+from django.db.models.functions import Coalesce
 
 from annotations.lib.errors import Refused
 from annotations.models import Assignment, Campaign, Payment, Worker
@@ -29,17 +30,18 @@ def to_lift(campaign: Campaign, hourly: Decimal) -> list[Payment]:
         raise Refused(f"No work in {campaign} has counted yet, so there is no pace to go by.")
     fair = hourly * Decimal(seconds) / 3600
     short: dict[int, Decimal] = defaultdict(Decimal)
-    latest: dict[int, Assignment] = {}
+    latest: dict[int, int] = {}
     payments = Payment.objects.filter(assignment__campaign=campaign).exclude(
         Q(state=Payment.State.REFUSED) | Q(assignment__worker__blocked=True)
     )
-    for payment in payments.select_related("assignment__worker").order_by("assignment"):
-        worker = payment.assignment.worker
-        person = worker.same_as_id or worker.pk
-        short[person] += fair * (payment.kind == Payment.Kind.REWARD) - payment.amount
-        latest[person] = payment.assignment
+    whose = Coalesce("assignment__worker__same_as", "assignment__worker")
+    rows = payments.order_by("assignment").values_list(whose, "assignment", "kind", "amount")
+    for person, assignment, kind, amount in rows.iterator():
+        short[person] += fair * (kind == Payment.Kind.REWARD) - amount
+        latest[person] = assignment
+    assignments = Assignment.objects.select_related("worker").in_bulk(latest.values())
     return [
-        _bonus(campaign, latest[person], amount.quantize(CENT, ROUND_UP), "")
+        _bonus(campaign, assignments[latest[person]], amount.quantize(CENT, ROUND_UP), "")
         for person, amount in short.items()
         if amount > 0
     ]

@@ -1,6 +1,5 @@
 """Writes of very many rows. bulk_create spends most of its time on model instances."""
 
-import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from typing import Any
@@ -13,7 +12,6 @@ from annotations.lib.writing.rows import batches
 from annotations.models import Assignment, Campaign
 
 BATCH = 2_000
-LONGEST_PAUSE = 0.1  # seconds, which is SQLite's longest wait between two tries
 
 
 @contextmanager
@@ -87,8 +85,6 @@ def _run(sql: str, first: list[Any], rows: Sequence[tuple], label: str) -> None:
             cursor.execute("PRAGMA cache_size = -200000")
         for batch in batches(steps, BATCH):
             marks = ", ".join([f"({', '.join(['%s'] * len(batch[0]))})"] * len(batch))
-            began = time.monotonic()
-            cursor.execute(sql.format(marks), first + [cell for row in batch for cell in row])
-            if len(batch) == BATCH and not connection.in_atomic_block:
-                # Other writers poll for the lock, so they get it only if it is often free.
-                time.sleep(min(time.monotonic() - began, LONGEST_PAUSE))
+            cells = first + [cell for row in batch for cell in row]
+            with transaction.atomic(savepoint=False):  # so that it queues with other writers
+                cursor.execute(sql.format(marks), cells)

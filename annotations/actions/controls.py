@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from django.db import transaction
-from django.db.models import Count
+from django.db.models import Count, Q
 from django.utils import timezone
 
 from annotations.actions import review, screening
@@ -106,9 +106,10 @@ def overturn() -> int:
 
 
 def _unfair() -> list[Control]:
+    real = Q(assignment__campaign__live=True)  # whoever tries a sandbox is no witness
     failing = (
         Answer.objects.filter(
-            assignment__state=State.EXCLUDED, control__isnull=False, control__retired_at=None
+            real, assignment__state=State.EXCLUDED, control__isnull=False, control__retired_at=None
         )
         .values("control")
         .annotate(raters=Count("assignment__worker", distinct=True))
@@ -119,7 +120,7 @@ def _unfair() -> list[Control]:
     for sort in sorts.values("kind", "language", "second_language"):
         peers = Control.objects.filter(retired_at=None, **sort)
         controls = peers.in_bulk()
-        answers = Answer.objects.filter(control__in=peers, assignment__worker__blocked=False)
+        answers = Answer.objects.filter(real, control__in=peers, assignment__worker__blocked=False)
         attempts = defaultdict(list)
         for pk, worker, value in answers.order_by("pk").values_list(
             "control", "assignment__worker", "value"

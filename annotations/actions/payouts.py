@@ -56,20 +56,21 @@ def mark_paid(rows: Iterable[tuple[str, Decimal]], *, actor: str) -> int:
         worker, currency, until = payouts.parse_reference(reference)
         if payouts.status(worker) != "ready":
             raise Refused(f"Pay for {worker} waits for you. Run confirm_workers {worker.label}.")
-        covered = payouts.link_payments().filter(
+        links = Worker.objects.filter(Q(pk=worker.pk, same_as=None) | Q(same_as=worker))
+        covered = Payment.objects.filter(
             Q(state=Payment.State.OWED, decided_at__lte=until) | Q(reference=reference),
-            Q(person=worker.pk),
+            assignment__worker__in=links.filter(recruiter="link"),
             currency=currency,
         )
-        payments = list(Payment.objects.filter(pk__in=covered.values("pk")).select_for_update())
+        payments = list(covered.select_for_update(of=["self"]).only("amount", "state"))
         if (total := sum(payment.amount for payment in payments)) != amount:
             raise Refused(
                 f"The sheet has {amount} {currency} for {worker}, but that work now comes to "
                 f"{total:.2f}: some was rejected or marked paid since. Nothing was marked. Take "
                 "that row from a new sheet, and send only what you have not sent already."
             )
-        owed = Payment.objects.filter(pk__in=covered.values("pk"), state=Payment.State.OWED)
-        if owed.update(
+        owed = [payment.pk for payment in payments if payment.state == Payment.State.OWED]
+        if Payment.objects.filter(pk__in=owed).update(
             state=Payment.State.CONFIRMED, reference=reference, settled_at=timezone.now()
         ):
             reason = f"{amount} {currency}"

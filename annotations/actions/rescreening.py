@@ -1,19 +1,20 @@
 """The screening that is too slow for a submission, or that only hindsight allows."""
 
-from collections import defaultdict
+import hashlib
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from datetime import timedelta
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q, Subquery
 from django.utils import timezone
 
-from annotations.actions import review, screening
+from annotations.actions import controls, review, screening
 from annotations.lib.judgements import VALUES
 from annotations.lib.signals import Flag, agreement, habits, spelling
-from annotations.models import Answer, Assignment, Campaign, Sentence
-from annotations.models.screening import SpellingProfile
-from annotations.reports import conduct
+from annotations.models import Answer, Assignment, Campaign, Event, Sentence
+from annotations.models.screening import Checkpoint, SpellingProfile
+from annotations.reports import conduct, tallies
 
 State = Assignment.State
 ACTIVE = timedelta(days=3)  # after a campaign's latest work
@@ -41,6 +42,23 @@ def learn_spelling() -> None:
         SpellingProfile.objects.update_or_create(
             **key, defaults={"sentences": size, "bits": bits, "usual": usual}
         )
+
+
+def look_back() -> Counter[str]:
+    """Retire unfair controls and hold lucky passes. Both read all judgements, so only on news."""
+    judging = Campaign.objects.filter(kind__in=VALUES).order_by("pk")
+    latest = Event.objects.filter(campaign=OuterRef("pk")).order_by("-pk").values("pk")[:1]
+    campaigns = list(judging.values_list("pk", "committed", Subquery(latest)))
+    decision = Event.objects.filter(assignment=None).order_by("-pk").values("pk").first()
+    # Events alone would miss one that commits after a later one.
+    now = repr((decision, campaigns, tallies.of(pk for pk, *_ in campaigns)))
+    seen = hashlib.sha256(now.encode()).hexdigest()
+    if not campaigns or Checkpoint.objects.filter(seen=seen).exists():
+        return Counter()
+    done = controls.retire_unfair()
+    done["lucky passes held"] = hold_lucky_passes()
+    Checkpoint.objects.update_or_create(pk=1, defaults={"seen": seen})
+    return done
 
 
 def hold_lucky_passes() -> int:

@@ -5,7 +5,7 @@ from collections import Counter
 
 from django.db import transaction
 
-from annotations.actions import controls, leases, rescreening, review, tallies
+from annotations.actions import leases, rescreening, review, tallies
 from annotations.actions.market import arrivals, places, postings, rehearsals, transfers, verdicts
 from annotations.actions.market.calls import Round, alone
 from annotations.lib.errors import Refused
@@ -22,9 +22,8 @@ def sync() -> Counter[str]:
     """Return how many of each thing were done."""
     done: Counter[str] = Counter()
     done["leases or grace periods ended"] = leases.expire_due(Assignment.objects.all())
-    done.update(controls.retire_unfair())
+    done.update(rescreening.look_back())
     done["held assignments paid"] = review.pay_held()
-    done["lucky passes held"] = rescreening.hold_lucky_passes()
     rescreening.learn_spelling()
     for campaign in Campaign.objects.order_by("pk"):
         done += exchange(campaign)

@@ -35,6 +35,15 @@ class SpellingProfile(models.Model):
         return f"Spelling of {self.language}"
 
 
+class Checkpoint(models.Model):
+    """One row: a digest of the judging campaigns as they were when sync last screened them."""
+
+    seen = models.CharField(max_length=64)
+
+    def __str__(self) -> str:
+        return self.seen
+
+
 class LanguageResult(models.Model):
     """One attempt at a language test."""
 

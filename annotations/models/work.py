@@ -116,7 +116,7 @@ class Assignment(models.Model):
         ]
         indexes = [
             models.Index(fields=["campaign", "state", "id"], name="campaign_progress"),
-            models.Index(fields=["state", "deadline"], name="leases_due"),
+            models.Index(fields=["state", "id"], name="in_a_state"),
             # With these two, a submission reads no more of a long history than of a short one.
             models.Index(fields=["worker", "id"], name="history"),
             models.Index(fields=["worker"], condition=APPROVED_DESPITE_FLAGS, name="pardons"),

@@ -16,6 +16,7 @@ from annotations.lib.progress import track
 from annotations.lib.writing.rows import batches
 from annotations.models import Answer, Assignment, Campaign, Item, Payment, Pivot, Sentence, Task
 from annotations.models.postings import Submission
+from annotations.reports import tallies
 from annotations.reports.snapshot import snapshot
 
 State, Pay = Assignment.State, Payment.State
@@ -27,6 +28,7 @@ UNANSWERED = Q(state__in=[State.STARTED, State.EXPIRED])
 def faults(*, read_media: bool = False) -> list[str]:
     with snapshot():
         found = [*_database(), *_places(), *_budgets(), *_rewards(), *_answers()]
+        found += tallies.faults()
         names = list(stored_media())
     return found + list(_media(names, read_media))
 

@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from typing import TypeVar
 
-from django.db.models import Sum
-
 from annotations.lib import rating_files
 from annotations.lib.errors import Refused
 from annotations.lib.judgements import SCALES, VALUES, Judgement
@@ -12,6 +10,7 @@ from annotations.lib.progress import track
 from annotations.lib.writing import csv_chunks, jsonl_chunks
 from annotations.models import Answer, Assignment, Campaign, Item
 from annotations.models.ratings import RatingSet
+from annotations.reports import tallies
 
 T = TypeVar("T")
 Source = Campaign | RatingSet
@@ -44,8 +43,8 @@ def unfinished(source: Source) -> str:
     """A warning while a campaign may still gain counted work."""
     if isinstance(source, RatingSet) or source.state == Campaign.State.CLOSED:
         return ""
-    places = source.tasks.aggregate(all=Sum("places"))["all"] or 0
-    counted = source.assignments.filter(state=Assignment.State.COUNTED).count()
+    totals = tallies.of([source.pk])[source.pk]
+    places, counted = totals.places, totals.assignments[Assignment.State.COUNTED]
     if counted >= places:
         return ""
     return (
@@ -64,7 +63,7 @@ def rows(source: Source, *, texts: bool = False) -> Iterator[Judgement]:
         return _answers(source, texts)
     blocks = source.blocks.order_by("pk").values_list("rows", flat=True)
     found = (Judgement(*row) for block in blocks.iterator(chunk_size=1) for row in block)
-    return _tracked(found, source.size)
+    return tracked(found, source.size)
 
 
 def _answers(campaign: Campaign, texts: bool) -> Iterator[Judgement]:
@@ -81,14 +80,14 @@ def _answers(campaign: Campaign, texts: bool) -> Iterator[Judgement]:
         dropped=False,
     ).order_by("item_id", "pk")
     found = answers.values_list("item_id", "assignment__worker_id", "value").iterator()
-    for item, worker, value in _tracked(found, len(items) * campaign.redundancy):
+    for item, worker, value in tracked(found, len(items) * campaign.redundancy):
         name, condition, scene, *sentences = items[item]
         values = map(value.get, SCALES)
         yield Judgement(name, f"w{worker}", condition, scene, *values, *sentences)
 
 
-def _tracked(steps: Iterator[T], most: int) -> Iterator[T]:
-    return track(steps, "Reading judgements", most) if most >= WORTH_A_BAR else steps
+def tracked(steps: Iterator[T], most: int, what: str = "judgements") -> Iterator[T]:
+    return track(steps, f"Reading {what}", most) if most >= WORTH_A_BAR else steps
 
 
 def export(source: Source, format: str = "csv", *, spreadsheet: bool = False) -> Iterator[bytes]:

@@ -206,7 +206,6 @@ def test_an_interrupted_import_is_finished_by_the_next(crowd, tmp_path, monkeypa
     rows = [f"n{n // 2}.gif\ta cat number {n % 2}\n" for n in range(40)]
     path = save(tmp_path, "".join(rows) + "g000.gif\tsomething else entirely\n")
     monkeypatch.setattr(bulk, "BATCH", 1)
-    monkeypatch.setattr(bulk, "LONGEST_PAUSE", 0)
 
     def interrupt(label, done, total):
         if (label, done) == ("Adding sentences", 7):

@@ -1,6 +1,8 @@
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
-from annotations.actions import review, sync
+from annotations.actions import review, sync, workers
 from tests import builders, raters
 
 
@@ -47,3 +49,18 @@ def test_a_rater_far_from_the_others_is_held_and_stays_the_only_one(rating):
         sync.sync()
         assert held_for(odd) == ["disagrees"]
         assert not any(map(held_for, honest))
+
+
+def test_judgements_are_read_again_only_after_something_has_happened(rating):
+    def reads_answers():
+        with CaptureQueriesContext(connection) as queries:
+            sync.sync()
+        return any("annotations_answer" in q["sql"] and "score" in q["sql"] for q in queries)
+
+    who = builders.worker()
+    raters.complete(rating, who)
+    assert [reads_answers(), reads_answers()] == [True, False]
+    raters.complete(rating, who)
+    assert [reads_answers(), reads_answers()] == [True, False]
+    workers.block(who, actor="test", reason="")
+    assert [reads_answers(), reads_answers()] == [True, False]
