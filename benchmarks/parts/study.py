@@ -15,7 +15,7 @@ from urllib.parse import urlsplit
 
 from annotations.demo import worker
 from annotations.demo.page import Row
-from annotations.lib.checks import plain
+from annotations.lib.text import tokens
 from benchmarks import samples, texts
 from benchmarks.bench import ROOT, Bench, Installation, show
 from benchmarks.processes import HOST
@@ -111,13 +111,13 @@ def write(link: str, terms: dict[str, Any], arrivals: Iterator[int]) -> None:
 def rate(link: str, seed: int) -> None:
     """Know the controls, and otherwise agree with the other raters to within a point."""
     with (ROOT / "fixtures/controls/model-written.tsv").open(encoding="utf-8") as file:
-        perfect = {plain(cell) for row in csv.reader(file, delimiter="\t") for cell in row}
+        perfect = {tuple(tokens(cell)) for row in csv.reader(file, delimiter="\t") for cell in row}
     mood = random.Random(seed)
 
     def answer(row: Row) -> dict[str, str]:
         pair = sorted(row.texts[1:3])
         score = random.Random(str(pair)).randint(1, 4) + mood.randint(0, 1)
-        return dict.fromkeys(row.fields, str(5 if pair[0] in perfect else score))
+        return dict.fromkeys(row.fields, str(5 if tuple(tokens(pair[0])) in perfect else score))
 
     worker.work(link, answer, payee="", most=0)
 
