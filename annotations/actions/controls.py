@@ -12,7 +12,7 @@ from django.utils import timezone
 from annotations.actions import review, screening
 from annotations.actions.moves import SYSTEM, State
 from annotations.kinds import KINDS, pair_controls
-from annotations.kinds.judging import FAILED, Judging
+from annotations.kinds.judging import FAILED
 from annotations.lib import checks
 from annotations.lib.errors import Refused
 from annotations.lib.reading import Column, Options, read_pairs, whole_number
@@ -69,7 +69,7 @@ def retire(control: Control, *, actor: str) -> int:
     with transaction.atomic():
         if Control.objects.filter(pk=control.pk, retired_at=None).update(retired_at=timezone.now()):
             Event.objects.create(actor=actor, action="control.retired", reason=str(control))
-            _pause_unchecked(control.kind, actor)
+            pause_unchecked(actor)
     return overturn()
 
 
@@ -133,13 +133,15 @@ def _unfair() -> list[Control]:
     return found
 
 
-def _pause_unchecked(name: str, actor: str) -> None:
-    kind = KINDS[name]
-    assert isinstance(kind, Judging)
-    for campaign in Campaign.objects.filter(kind=name, state=Campaign.State.OPEN):
-        if not all(pool.exists() for pool in kind.live_pools(campaign)):
-            Campaign.objects.filter(pk=campaign.pk).update(state=Campaign.State.PAUSED)
-            reason = "Its last control was retired. If it is resumed, raters go unchecked."
-            Event.objects.create(
-                actor=actor, action="campaign.paused", reason=reason, campaign=campaign
-            )
+def pause_unchecked(actor: str = SYSTEM) -> int:
+    """Also part of each sync, since a control goes out of use with its pivot or its caption."""
+    running, paused = Campaign.objects.filter(state=Campaign.State.OPEN), 0
+    for campaign in running:
+        if reason := KINDS[campaign.kind].unchecked(campaign):
+            with transaction.atomic():
+                if running.filter(pk=campaign.pk).update(state=Campaign.State.PAUSED):
+                    Event.objects.create(
+                        actor=actor, action="campaign.paused", reason=reason, campaign=campaign
+                    )
+                    paused += 1
+    return paused

@@ -5,7 +5,7 @@ from collections import Counter
 
 from django.db import transaction
 
-from annotations.actions import leases, rescreening, review, tallies
+from annotations.actions import controls, leases, rescreening, review, tallies
 from annotations.actions.market import arrivals, places, postings, rehearsals, transfers, verdicts
 from annotations.actions.market.calls import Round, alone
 from annotations.lib.errors import Refused
@@ -23,6 +23,7 @@ def sync() -> Counter[str]:
     done: Counter[str] = Counter()
     done["leases or grace periods ended"] = leases.expire_due(Assignment.objects.all())
     done.update(rescreening.look_back())
+    done["campaigns paused for lack of controls"] = controls.pause_unchecked()
     done["held assignments paid"] = review.pay_held()
     rescreening.learn_spelling()
     for campaign in Campaign.objects.order_by("pk"):

@@ -8,7 +8,7 @@ from annotations.actions.sync import sync
 from annotations.kinds import pair_controls
 from annotations.kinds.judging import FAILED
 from annotations.lib.errors import Refused
-from annotations.models import Assignment, Control
+from annotations.models import Assignment, Control, Sentence
 from annotations.recruiters import link
 from annotations.reports import judgements
 from annotations.reports.wording import speaking
@@ -150,6 +150,15 @@ def test_a_comparison_with_no_control_left_is_finished_by_a_new_one(collection, 
     campaigns.set_state(campaign, "closed", actor="owner")
     rest = raters.fill(builders.publish(collection, task="compare"))
     assert len([control_of(done) for done in rest]) == 5
+
+
+def test_sync_pauses_a_comparison_whose_controls_went_with_their_captions(collection, tmp_path):
+    campaign = raters.study("compare", collection, tmp_path)
+    assert not sync()
+    Sentence.objects.filter(system="old").update(current=False)
+    assert sync() == {"campaigns paused for lack of controls": 1}
+    campaign.refresh_from_db()
+    assert campaign.state == "paused"
 
 
 def test_work_that_also_failed_a_sound_control_stays_rejected(collection, tmp_path):
