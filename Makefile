@@ -1,6 +1,9 @@
 PYTHON ?= python3
+unexport PYTHONDONTWRITEBYTECODE
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --no-compile --constraint constraints.txt
+# On all cores and without the libraries' own tests, which is quicker than pip's way.
+COMPILE := $(BIN)/python -m compileall -qq -j 0 -x '/tests?/' .venv/lib crowd annotations mturk || true
 
 .PHONY: setup demo test lint test-training
 
@@ -28,10 +31,12 @@ $(BIN)/python:
 
 .venv/runtime: requirements.txt constraints.txt | $(BIN)/python
 	$(INSTALL) --requirement $<
+	$(COMPILE)
 	touch $@
 
 .venv/test: tests/requirements.txt .venv/runtime
 	$(INSTALL) --requirement $<
+	$(COMPILE)
 	touch $@
 
 .venv/lint: .ci/requirements.txt .venv/runtime
@@ -40,4 +45,5 @@ $(BIN)/python:
 
 .venv/training: annotations/training/requirements.txt .venv/test
 	$(INSTALL) --requirement $<
+	$(COMPILE)
 	touch $@

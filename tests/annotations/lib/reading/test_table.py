@@ -96,7 +96,7 @@ def test_an_ambiguous_file_names_the_flag_that_settles_it(tmp_path, content, cau
         ('{"item": "\\ud800", "worker": 1, "score": 1}', "half of a character"),
         ("[" * 100_000, "nested too deeply"),
         ("[" * 30 + "]" * 30, "nested over 20"),
-        (gzip.compress(b"item,worker,score")[:-9], "damaged gzip"),
+        (gzip.compress(b"item,worker,score", mtime=0)[:-9], "damaged gzip"),
         (b"PK\x03\x04 and no more", "not a readable xlsx"),
         (b"PAR1\x15 and no more", "damaged Parquet"),
         ("<!DOCTYPE html><p>Not found", "web page"),
