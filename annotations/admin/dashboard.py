@@ -1,7 +1,5 @@
 """The first page: how every campaign is doing, and what needs a person."""
 
-from collections import defaultdict
-
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST
 
@@ -22,15 +20,7 @@ def index(request: HttpRequest) -> HttpResponse:
         return render(request, "dashboard/start.html", "Welcome", collection=collection)
     glances = overview.of(campaigns)
     running = [g for g in glances if g.campaign.state != Campaign.State.CLOSED]
-    groups: dict[tuple[str, str, str], list[int]] = defaultdict(lambda: [0, 0])
-    for glance in glances:
-        campaign = glance.campaign
-        # A closed campaign's open places are no longer wanted, or belong to a later one.
-        wanted = glance.done if campaign.state == Campaign.State.CLOSED else glance.places
-        if campaign.live and wanted:
-            group = groups[campaign.language, campaign.kind, glance.condition]
-            group[0] += glance.done
-            group[1] += wanted
+    groups = overview.by_condition(glances)
     controls = [passed for glance in glances for passed in glance.controls]
     return render(
         request,
@@ -38,9 +28,9 @@ def index(request: HttpRequest) -> HttpResponse:
         "Dashboard",
         glances=running,
         troubled=[glance for glance in glances if glance.problems],
-        groups=sorted((*key, *figures) for key, figures in groups.items()),
-        done=sum(done for done, _ in groups.values()),
-        places=sum(places for _, places in groups.values()),
+        groups=groups,
+        done=sum(done for *_, done, _ in groups),
+        places=sum(places for *_, places in groups),
         held=sum(glance.states["held"] for glance in glances),
         money=overview.money(campaigns),
         pass_rate=100 * sum(controls) / len(controls) if controls else None,

@@ -11,12 +11,13 @@ from rest_framework import serializers
 
 from annotations.actions import handover, long_work
 from annotations.api.base import FILE, Endpoints, Resource, Row, Shown, handler, operation
+from annotations.api.protocol import Advice
 from annotations.models import Event, Job
 from annotations.models.roles import Role, may, role_of
 
 
 class JobResult(Shown):
-    lines = serializers.ListField(child=serializers.CharField(), required=False)
+    lines = serializers.ListField(child=Advice(), required=False)
     collection = serializers.IntegerField(required=False)
     campaign = serializers.IntegerField(required=False)
     corpus = serializers.IntegerField(required=False)
@@ -27,6 +28,7 @@ class JobResult(Shown):
 class JobSerializer(Row):
     url = serializers.SerializerMethodField(help_text="ask again until it is done or failed")
     result = JobResult()
+    error = Advice(read_only=True, allow_blank=True)
 
     class Meta:
         model = Job

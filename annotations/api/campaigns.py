@@ -10,6 +10,7 @@ from rest_framework import serializers
 from annotations.actions import bonus_costs, bonuses, campaigns, long_work, review, screening
 from annotations.api.base import CSV, FILE, Endpoints, Resource, Row, Shown, download, operation
 from annotations.api.inputs import Input, amount, choice, text
+from annotations.api.protocol import Advice
 from annotations.lib.errors import Refused
 from annotations.lib.writing import csv_chunks
 from annotations.models import Campaign, Payment, Worker
@@ -52,7 +53,7 @@ class Progress(Shown):
     median_seconds = serializers.FloatField(allow_null=True)
     hourly_pay = amount("the reward at that pace", allow_null=True)
     problems = serializers.ListField(
-        child=serializers.CharField(), allow_null=True, help_text="what is stuck; for owners"
+        child=Advice(), allow_null=True, help_text="what is stuck; for owners"
     )
 
 

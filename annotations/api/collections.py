@@ -13,6 +13,7 @@ from annotations.api import corpora
 from annotations.api.activity import queued
 from annotations.api.base import CSV, FILE, Resource, Row, Shown, download, operation
 from annotations.api.inputs import Input, Terms, amount, choice, flag, text, whole
+from annotations.lib import advice
 from annotations.lib.errors import Refused
 from annotations.lib.writing import csv_chunks
 from annotations.models import Collection, Job
@@ -65,7 +66,7 @@ class Plan(Shown):
 
     def get_lines(self, plan: planning.Plan) -> list[str]:
         warning = english_warning(plan.campaign.language, plan.campaign.kind)
-        return [*plan.summary(), *filter(None, [warning])]
+        return [advice.for_api(line) for line in [*plan.summary(), warning] if line]
 
 
 class Export(corpora.Pairing, corpora.Format):

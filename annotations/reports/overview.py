@@ -7,10 +7,10 @@ from datetime import datetime, timedelta
 from decimal import Decimal
 from statistics import median
 
-from django.db.models import QuerySet
+from django.db.models import Count, QuerySet, Sum
 from django.utils import timezone
 
-from annotations.models import Answer, Assignment, Campaign, Control, Payment
+from annotations.models import Answer, Assignment, Campaign, Control, Item, Payment
 from annotations.models.postings import Refusal, Submission
 from annotations.reports import tallies
 
@@ -18,6 +18,7 @@ State = Assignment.State
 RECENT = 500  # assignments that pace, pay and control figures are taken from
 QUICKEST = 2  # seconds a task; anything quicker was a script, and says nothing about pay
 LULL = timedelta(hours=1)  # after this long with no submission, a pace predicts nothing
+SHOWN = {"gif": "GIFs", "image": "images", "both": "GIFs and images"}
 
 
 @dataclass
@@ -35,8 +36,7 @@ class Glance:
 
     @property
     def condition(self) -> str:
-        shown = {"gif": "GIFs", "image": "images", "both": "GIFs and images"}
-        return shown.get(self.campaign.options.get("pivot"), "")
+        return SHOWN.get(self.campaign.options.get("pivot"), "")
 
     @property
     def median_seconds(self) -> float | None:
@@ -72,6 +72,34 @@ def of(campaigns: Sequence[Campaign]) -> list[Glance]:
     _add_recent(glances)
     _add_problems(glances)
     return list(glances.values())
+
+
+def by_condition(glances: Sequence[Glance]) -> list[tuple[str, str, str, int, int]]:
+    """Language, kind, condition, and live campaigns' tasks done and wanted."""
+    both = {
+        glance.campaign.pk
+        for glance in glances
+        if (glance.campaign.kind, glance.campaign.options.get("pivot")) == ("describe", "both")
+    }
+    # A describing task holds one condition, so its first item tells which.
+    firsts = Item.objects.filter(task__campaign__in=both, position=0, condition="image")
+    counted = firsts.filter(task__assignments__state=State.COUNTED)
+    places = dict(firsts.values_list("task__campaign").annotate(Sum("task__places")))
+    done = dict(counted.values_list("task__campaign").annotate(Count("pk")))
+    groups: dict[tuple[str, str, str], tuple[int, int]] = {}
+    for glance in filter(lambda glance: glance.campaign.live, glances):
+        campaign = glance.campaign
+        parts = {glance.condition: (glance.done, glance.places)}
+        if campaign.pk in both:
+            images = done.get(campaign.pk, 0), places.get(campaign.pk, 0)
+            gifs = max(0, glance.done - images[0]), glance.places - images[1]
+            parts = {SHOWN["gif"]: gifs, SHOWN["image"]: images}
+        for condition, (finished, all_places) in parts.items():
+            # A closed campaign's open places are no longer wanted, or belong to a later one.
+            if wanted := finished if campaign.state == Campaign.State.CLOSED else all_places:
+                before = groups.get(key := (campaign.language, campaign.kind, condition), (0, 0))
+                groups[key] = before[0] + finished, before[1] + wanted
+    return sorted((*key, *figures) for key, figures in groups.items())
 
 
 def _add_totals(glances: dict[int, Glance]) -> None:

@@ -7,6 +7,7 @@ from django import template
 from django.template.loader import render_to_string
 from django.urls import reverse
 
+from annotations.lib import advice
 from annotations.lib.errors import Refused
 from annotations.lib.languages import resolve
 
@@ -18,19 +19,6 @@ TONES = {
     "danger": ("excluded", "failed", "refused", "blocked", "erased", "changed", "dropped"),
     "info": ("started", "submitted", "running", "queued", "sent", "dev", "test", "control"),
 }
-# Actions name the command to run next. Here, a page does the same.
-PAGES = {
-    "import_pivots": "Upload pivots", "select_pivots": "Select pivots", "sync_hits": "Sync now",
-    "publish_hits": "New campaign", "import_sentences": "Import sentences", "close_hits": "Close",
-    "change_campaign": "Budget", "confirm_workers": "Confirm", "fetch_media": "Prepare media",
-    "extract_frames": "Prepare media", "review_work": "Review", "resend_bonus": "Send again",
-    "settle_submission": "Pay or Reject", "export_payouts": "Payouts", "invite_workers": "Invite",
-    "import_ratings": "Import ratings", "import_controls": "Import controls",
-    "import_corpus": "Import a baseline", "translate_pages": "Languages",
-}  # fmt: skip
-COMMAND = re.compile(rf"\b(?:([Rr])un )?({'|'.join(PAGES)})\b")
-FLAG = re.compile(r"(?<![\w-])--([a-z]+(?:-[a-z]+)*)")
-FIELDS = {"lang": "language", "via": "recruiter"}
 
 
 @register.simple_block_tag
@@ -63,10 +51,7 @@ def words(name: str) -> str:
 
 @register.filter
 def in_words(message: Any) -> str:
-    """A message written for the terminal, as it should read on a page."""
-    verbs = {"R": "Use ", "r": "use ", None: ""}
-    text = COMMAND.sub(lambda found: f"{verbs[found[1]]}“{PAGES[found[2]]}”", str(message))
-    return FLAG.sub(lambda found: f"“{FIELDS.get(found[1], found[1]).replace('-', ' ')}”", text)
+    return advice.for_page(str(message))
 
 
 @register.filter

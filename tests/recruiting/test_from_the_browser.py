@@ -1,6 +1,7 @@
-from annotations.models import Campaign
+from annotations.models import Campaign, Payment
 from tests.annotations.admin.desk import Desk, at, here, said
 from tests.recruiting.test_disagreements import hand_in_nothing
+from tests.recruiting.test_faults import PAY_BONUS, tipping
 
 
 def test_launching_and_settling_on_a_marketplace(market):
@@ -19,3 +20,22 @@ def test_launching_and_settling_on_a_marketplace(market):
     owner.send(at("sync"))
     assert market.status(turn) == "approved"
     assert "no answers here" not in said(owner.open(at("index")))
+
+
+def test_an_unknown_bonus_is_sent_again_once(prolific):
+    owner, paid_once = Desk(), tipping(prolific)
+    prolific.wire.fail(PAY_BONUS, "500")
+    prolific.sync()
+    prolific.wire.heal()
+    prolific.sync()
+    bonus = Payment.objects.get(state="unknown")
+    assert prolific.bonuses(prolific.turn) == []
+    assert "fate is unknown: 1" in said(owner.open(at("index")))
+    assert "Send again" in said(owner.open(at("campaign", prolific.campaign.pk)))
+
+    assert "goes again" in said(owner.send(at("settle"), payment=bonus.pk))
+    owner.send(at("sync"))
+    assert "goes again" not in said(owner.send(at("settle"), payment=bonus.pk))
+    owner.send(at("sync"))
+    assert paid_once()
+    assert "Send again" not in said(owner.open(at("campaign", prolific.campaign.pk)))

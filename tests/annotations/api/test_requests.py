@@ -103,3 +103,10 @@ def test_commands_do_not_import_the_api(db):
     loaded = set(output.split())
     assert "crowd.urls" in loaded
     assert not loaded & {"annotations.api", "rest_framework", "drf_spectacular", "django_filters"}
+
+
+def test_refusals_name_fields_and_not_flags(owner, collection):
+    refused = owner.post(f"collections/{collection.pk}/plan", 400, lang="hi", budget="0.01")
+    assert "Raise `budget`, or publish less with `limit`." in refused["detail"]
+    job = owner.post(f"collections/{collection.pk}/select", 202, top=5, hold_out=1, dev=2)
+    assert "Raise `hold_out`." in owner.finish(job, "failed")

@@ -1,0 +1,15 @@
+from annotations.models import Item
+from tests import builders
+from tests.annotations.admin.desk import at, said
+
+
+def test_a_campaign_of_both_conditions_has_a_bar_for_each(owner, collection):
+    both = builders.publish(collection, "hi", pivot="both", per_task=2, redundancy=2)
+    builders.publish(collection, "ta")
+    done = [builders.complete(both) for _ in range(5)]
+    images = sum(Item.objects.filter(task=w.task, condition="image").exists() for w in done)
+    assert 0 < images < 5
+    page = said(owner.open(at("index")))
+    assert f"Hindi describe GIFs {5 - images} of 10 Hindi describe images {images} of 10" in page
+    assert "Tamil describe GIFs 0 of 2" in page
+    assert "Tasks done 5 of 22" in page
