@@ -8,7 +8,7 @@ from benchmarks.driver import Browser, Run, drive
 from benchmarks.tools.base import Pool
 from benchmarks.tools.pearmut import Pearmut
 from benchmarks.tools.pivotcrowd import PivotCrowd
-from benchmarks.tools.potato import Potato
+from benchmarks.tools.potato import Potato, SerialPotato
 from benchmarks.tools.turkle import Turkle
 
 WORKERS, SECONDS = 16, 8
@@ -40,7 +40,7 @@ def run(bench: Bench) -> None:
 def _tools(bench: Bench, *, peers: bool) -> list[Any]:
     tools: list[Pool] = [PivotCrowd(bench, database) for database in bench.databases]
     if peers and bench.peers:
-        tools += [Pearmut(bench), Potato(bench)]
+        tools += [Pearmut(bench), Potato(bench), SerialPotato(bench)]
         # On SQLite, Turkle refuses most claims as "database is busy".
         tools += [Turkle(bench, "postgresql")] if "postgresql" in bench.databases else []
     return tools

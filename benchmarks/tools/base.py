@@ -51,7 +51,8 @@ class Pool(Tool):
         """Sign a worker in."""
 
     def settle(self, cycles: list[Cycle]) -> None:
-        """Get ready to be timed."""
+        """Get ready to be timed: a server's first requests load templates and fill caches."""
+        drive(cycles, lambda turn, seconds: turn < 1)
 
 
 class Peer(Tool):

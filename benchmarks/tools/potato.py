@@ -19,8 +19,9 @@ CONFIG = {
     "user_config": {"allow_all_users": True},
     "require_password": False,
     "secret_key": "only for this benchmark",
-    # fixed_order would give the whole pool to the first worker.
-    "assignment_strategy": "random",
+    # Its quickest strategy. With the usual quota, the first worker would get the whole pool.
+    "assignment_strategy": "fixed_order",
+    "max_annotations_per_user": -1,
     "num_annotators_per_item": 1,
     "annotation_schemes": [{"annotation_type": "text", "name": "text", "description": "Describe"}],
 }
@@ -30,6 +31,7 @@ SHOWN = re.compile(r'id="instance_id"[^>]*value="(\d+)"')
 class Potato(Peer, Pool):
     name = "Potato"
     packages = ("potato-annotation==2.12.1", "gunicorn")
+    threads = 8
 
     def load(self, catalogue: Path, workers: int) -> float:
         """It reads its items when it starts, so its import lasts until it first answers."""
@@ -46,7 +48,7 @@ class Potato(Peer, Pool):
     def serving(self) -> Iterator[int]:
         port = free_port()
         # One process, since it keeps its state in memory.
-        command = [self.bin / "gunicorn", "--bind", f"{HOST}:{port}", "--threads", 8]
+        command = [self.bin / "gunicorn", "--bind", f"{HOST}:{port}", "--threads", self.threads]
         command += ["--timeout", 180, "--keep-alive", 60]
         command += ["potato.flask_server:create_app('config.yaml')"]
         with server(command, port, self.folder / "log", **self.options):
@@ -88,3 +90,10 @@ class Potato(Peer, Pool):
         flags = ["--config", "config.yaml", "--format", "csv", "--output", "export"]
         cost = self.run("python", "-m", "potato.export", *flags)
         return cost.seconds, len(texts.read(self.folder / "export/annotations.csv"))
+
+
+class SerialPotato(Potato):
+    """Spared the races between its threads, which fail some requests."""
+
+    name = "Potato, one thread"
+    threads = 1
