@@ -5,13 +5,15 @@ here is called once, with placeholders for its positional arguments, so it must 
 Its keyword arguments are passed as they are, and each combination is compiled separately.
 """
 
-from collections.abc import Callable, Sequence
+import hashlib
+from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from datetime import datetime
 from decimal import Decimal
 from functools import lru_cache, wraps
 from itertools import count
 from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
 
 from django.db import DEFAULT_DB_ALIAS, connections, models, transaction
 from django.db.models.sql import UpdateQuery
@@ -21,6 +23,7 @@ from annotations.models.fields import MoneyField
 Row = TypeVar("Row")
 Change = tuple[models.QuerySet[Any], dict[str, Any]]  # the rows, and their new values
 MONEY = MoneyField()
+_in_session: WeakKeyDictionary[Any, set[str]] = WeakKeyDictionary()  # by PostgreSQL connection
 
 
 class Placeholder(models.Expression):
@@ -34,6 +37,38 @@ class Placeholder(models.Expression):
         return "%s", [self]
 
 
+class Statement:
+    """SQL with Placeholders among its parameters, which the database also parses only once."""
+
+    def __init__(self, sql: str, params: Sequence[Any]) -> None:
+        self.sql, self.params = sql, params
+        self.blanks = [p.index for p in params if isinstance(p, Placeholder)]
+        constants = [None if isinstance(p, Placeholder) else p for p in params]
+        self.name = "q" + hashlib.sha256(repr((sql, constants)).encode()).hexdigest()[:24]
+
+    def given(self, values: Sequence[Any]) -> tuple[str, list[Any]]:
+        """What to execute for these values."""
+        flat = [v for each in values for v in (each if isinstance(each, list) else [each])]
+        filling = [_stored(flat[index]) for index in self.blanks]
+        connection = connections[DEFAULT_DB_ALIAS]
+        if connection.vendor == "sqlite":  # which keeps its latest statements by itself
+            return self.sql, self._filled(iter(filling))
+        connection.ensure_connection()
+        known = _in_session.setdefault(connection.connection, set())
+        if self.name not in known:
+            from psycopg2.extensions import AsIs
+
+            # The constants are written out, so that partial indexes can serve them.
+            numbers = (AsIs(f"${number}") for number in count(1))
+            with connection.cursor() as cursor:
+                cursor.execute(f"PREPARE {self.name} AS {self.sql}", self._filled(numbers))
+            known.add(self.name)
+        return f"EXECUTE {self.name}({', '.join(['%s'] * len(filling))})", filling
+
+    def _filled(self, filling: Iterator[Any]) -> list[Any]:
+        return [next(filling) if isinstance(p, Placeholder) else p for p in self.params]
+
+
 def select(build: Callable[..., models.QuerySet[Any, Row]]) -> Callable[..., list[Row]]:
     """Make a function that returns a QuerySet return its rows. `__in` takes a list, not empty."""
 
@@ -41,18 +76,18 @@ def select(build: Callable[..., models.QuerySet[Any, Row]]) -> Callable[..., lis
     def compiled(shape: tuple[Any, ...], **constants: Any) -> tuple[Any, ...]:
         queryset = build(*_placeholders(shape), **constants)
         compiler: Any = queryset.query.get_compiler(DEFAULT_DB_ALIAS)
-        sql, params = compiler.as_sql()
+        statement = Statement(*compiler.as_sql())
         converters = compiler.get_converters([column for column, *_ in compiler.select])
         compiler.get_converters = lambda columns: converters
-        return queryset, compiler, sql, params
+        return queryset, compiler, statement
 
     @wraps(build)
     def run(*values: Any, **constants: Any) -> list[Row]:
-        queryset, compiler, sql, params = compiled(_shape(values), **constants)
+        queryset, compiler, statement = compiled(_shape(values), **constants)
         # Copies, since threads share what is compiled. Django still makes the rows into objects.
         queryset, compiler = queryset.all(), copy(compiler)
         compiler.connection = connections[DEFAULT_DB_ALIAS]
-        compiler.as_sql = lambda: (sql, _bind(params, values))
+        compiler.as_sql = lambda: statement.given(values)
         queryset.query.get_compiler = lambda *args, **kwargs: compiler
         return list(queryset)
 
@@ -69,17 +104,16 @@ def update(build: Callable[..., Change]) -> Callable[..., bool]:
     """Make a function that returns a Change apply it, and tell whether it found a row."""
 
     @lru_cache
-    def compiled(shape: tuple[Any, ...]) -> tuple[str, Sequence[Any]]:
+    def compiled(shape: tuple[Any, ...]) -> Statement:
         queryset, changes = build(*_placeholders(shape))
         query: Any = queryset.query.chain(UpdateQuery)
         query.add_update_values(changes)
-        return query.get_compiler(DEFAULT_DB_ALIAS).as_sql()
+        return Statement(*query.get_compiler(DEFAULT_DB_ALIAS).as_sql())
 
     @wraps(build)
     def run(*values: Any) -> bool:
-        sql, params = compiled(_shape(values))
         with transaction.mark_for_rollback_on_error(), connections[DEFAULT_DB_ALIAS].cursor() as db:
-            db.execute(sql, _bind(params, values))
+            db.execute(*compiled(_shape(values)).given(values))
             return db.rowcount > 0
 
     return run
@@ -97,11 +131,6 @@ def _placeholders(shape: tuple[Any, ...]) -> list[Any]:
         else Placeholder(next(numbers), part)
         for part in shape
     ]
-
-
-def _bind(params: Sequence[Any], values: Sequence[Any]) -> list[Any]:
-    flat = [each for value in values for each in (value if isinstance(value, list) else [value])]
-    return [_stored(flat[p.index]) if isinstance(p, Placeholder) else p for p in params]
 
 
 def _stored(value: Any) -> Any:
