@@ -12,6 +12,7 @@ from annotations.kinds import KINDS
 from annotations.lib.errors import Refused
 from annotations.models import Assignment, Campaign, Task, Worker, prepared
 from annotations.recruiters import recruiter
+from annotations.reports import conduct
 
 # Tasks are given in order. A worker who is further than this ahead of the first unfilled task
 # goes on from their own last one, so that a claim does not search through all they have done.
@@ -101,8 +102,8 @@ def _free(
         front = Subquery(unfilled.values("number")[:1])
         free = free.filter(number__gte=front, number__lt=front + FRONT)
     elif where == "onward":
-        taken = Assignment.objects.filter(worker=worker, campaign=campaign).order_by("-pk")
-        free = free.filter(number__gt=Subquery(taken.values("task__number")[:1]))
+        latest = conduct.history(worker).values("task__number")[:1]
+        free = free.filter(number__gt=Subquery(latest))
     return free.select_for_update(no_key=True, skip_locked=where != "anywhere")
 
 

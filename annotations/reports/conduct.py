@@ -8,12 +8,19 @@ from django.db.models import QuerySet
 
 from annotations.lib.signals import SIGNALS, Work
 from annotations.lib.signals.habits import RECENT
-from annotations.models import Answer, Assignment, prepared
+from annotations.models import Answer, Assignment, Worker, prepared
 from annotations.models.work import APPROVED_DESPITE_FLAGS
 
 State = Assignment.State
 # An answer's value, its control's id if it is one, and whether its sides were swapped.
 Given = tuple[dict[str, Any], int | None, bool]
+
+
+def history(worker: Worker | int) -> QuerySet[Assignment]:
+    """The worker's assignments, latest first."""
+    # As a range, this order needs the index. Given `=`, PostgreSQL may read everyone's backwards.
+    theirs = Assignment.objects.filter(worker__gte=worker, worker__lte=worker)
+    return theirs.order_by("-worker_id", "-pk")
 
 
 def current(assignment: Assignment, answers: list[Answer]) -> Work:
@@ -38,13 +45,12 @@ def earlier(assignment: Assignment) -> list[Work]:
 
 @prepared.select
 def _latest(worker: int, before: int, kind: str, language: str) -> QuerySet[Assignment, Any]:
-    tasks = Assignment.objects.filter(
-        worker=worker,
+    tasks = history(worker).filter(
         pk__lt=before,
         submitted_at__isnull=False,
         campaign__kind=kind,
         campaign__language=language,
-    ).order_by("-pk")
+    )
     return tasks.values_list("pk", "state", "started_at", "submitted_at")[: RECENT - 1]
 
 
