@@ -75,8 +75,6 @@ def _in_every_language(examples: list[Example], recipe: Captioning, cache: Path)
             complete += [each._replace(language=tag, caption=text) for each, text in rows if text]
         else:
             complete += [each for each in examples if each.language == tag]
-    if not complete:
-        raise Refused(f"{recipe.translator} translated nothing. Choose another --translator.")
     return complete
 
 
@@ -91,8 +89,11 @@ def _fit(
     texts = [each.caption for each in train]
     if recipe.approach == "plugs" or recipe.reads_text:
         texts += dict.fromkeys(each.gold for each in train)
-    words = Vocabulary.learn(texts, languages)
-    words.save(folder)
+    if (folder / "checkpoints").exists():  # silver data made anew could give other token ids
+        words = Vocabulary.load(folder)
+    else:
+        words = Vocabulary.learn(texts, languages)
+        words.save(folder)
 
     def row(example: Example) -> dict[str, Any]:
         tag = example.language

@@ -8,14 +8,18 @@ from typing import NamedTuple
 
 from annotations.lib.errors import Refused
 from annotations.lib.languages import resolve
-from annotations.lib.reading import Column, Options, read_captions, read_pairs, read_table
+from annotations.lib.reading import Column, Options, one_of, read_captions, read_pairs, read_table
 from annotations.lib.reading.captions import LANGUAGE, PIVOT, TEXT
 from annotations.lib.reading.columns import language_headings
 from annotations.lib.reading.source import read_lines
 from annotations.lib.text import clean
 from annotations.training.recipes import Captioning
 
-SPLIT = Column("split", required=False, needs_heading=True, parse=str.lower)
+# With the names in Karpathy's splits of COCO and Flickr30K.
+SPLITS = {name: name for name in ("train", "dev", "test")}
+SPLITS |= {"restval": "train", "val": "dev", "valid": "dev", "validation": "dev"}
+SPLIT = Column("split", required=False, needs_heading=True, parse=one_of(SPLITS))
+TABLES = {".csv", ".tsv", ".json", ".jsonl", ".xlsx", ".parquet", ".tmx"}
 DEV_SHARE = 0.05
 MOST_DEV = 1_000
 
@@ -72,15 +76,17 @@ def read(
 
 def _gold(file: Path, recipe: Captioning, options: Options, keys: Path | None) -> list[Example]:
     tag = recipe.pivot_language
-    if not recipe.reads_image:
+    # Bare sentences can hold commas and quotes, so only the name tells them from a table.
+    if not recipe.reads_image and TABLES.isdisjoint(map(str.lower, file.suffixes)):
         rows = [("", line, "") for line in read_lines(file, options.encoding)[0] if line.strip()]
     elif keys:
         rows = [(c.pivot, c.text, "") for c in read_captions(file, options, pivots=keys)]
     else:
         text = replace(TEXT, synonyms=language_headings(tag) + TEXT.synonyms)
+        pivot = replace(PIVOT, required=recipe.reads_image)
         rows = [
-            (row["pivot"], each, row["split"])
-            for row in read_table(file, [PIVOT, text, LANGUAGE, SPLIT], options)
+            (row["pivot"] or "", each, row["split"])
+            for row in read_table(file, [pivot, text, LANGUAGE, SPLIT], options)
             for each in row["sentence"]
             if each and resolve(row["language"] or tag).tag == tag
         ]
@@ -90,6 +96,8 @@ def _gold(file: Path, recipe: Captioning, options: Options, keys: Path | None) -
 
 def divide(examples: Sequence[Example], seed: int) -> tuple[list[Example], list[Example]]:
     """Train and dev, without test. With no dev rows, whole pivots are set aside for it."""
+    tested = {each.pivot or each.gold for each in examples if each.split == "test"}
+    examples = [each for each in examples if (each.pivot or each.gold) not in tested]
     train = [each for each in examples if each.split == "train"]
     dev = [each for each in examples if each.split == "dev"]
     if not dev:

@@ -1,5 +1,6 @@
 """The transformers training loop: seeded, resumable, and keeping the weights best on dev."""
 
+import math
 import shutil
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -10,8 +11,9 @@ import transformers
 from transformers import PrinterCallback, Trainer, TrainerCallback, TrainingArguments
 from transformers.trainer_pt_utils import DistributedLengthGroupedSampler
 
+from annotations.lib.errors import Refused
 from annotations.lib.progress import track
-from annotations.training import hardware
+from annotations.training import folders, hardware
 
 # Larger batches are accumulated, so that the paper's sizes fit one device.
 LARGEST_BATCH = 128
@@ -64,6 +66,11 @@ def fit(
 ) -> list[dict[str, float]]:
     """Train in place, batching rows whose `input_ids` are alike in length. Returns dev losses."""
     parts = -(-batch // LARGEST_BATCH)
+    state = _last_state(folder)
+    if state and state["stateful_callbacks"]["TrainerControl"]["args"]["should_training_stop"]:
+        # The library would take up again a run that had stopped early.
+        settings["max_steps"] = state["global_step"]
+    overflows = model.config.model_type.endswith("t5")
     arguments = TrainingArguments(
         str(folder / "checkpoints"),
         per_device_train_batch_size=batch // parts,
@@ -71,7 +78,7 @@ def fit(
         gradient_accumulation_steps=parts,
         use_cpu=hardware.device() == "cpu",
         bf16=hardware.precision() == torch.bfloat16,
-        fp16=hardware.precision() == torch.float16,
+        fp16=hardware.precision() == torch.float16 and not overflows,
         load_best_model_at_end=True,
         metric_for_best_model="loss",
         prediction_loss_only=True,
@@ -94,12 +101,15 @@ def fit(
         callbacks=[*callbacks, Progress(label)],
     )
     trainer.remove_callback(PrinterCallback)
-    trainer.train(resume_from_checkpoint=_last_checkpoint(folder))
-    return [
+    trainer.train(state and str(folder / "checkpoints" / f"checkpoint-{state['global_step']}"))
+    history = [
         {"step": entry["step"], "epoch": entry["epoch"], "loss": entry["eval_loss"]}
         for entry in trainer.state.log_history
-        if "eval_loss" in entry
+        if math.isfinite(entry.get("eval_loss", math.nan))
     ]
+    if not history:
+        raise Refused("Training diverged: the dev loss is not a number. Lower --learning-rate.")
+    return history
 
 
 def discard_checkpoints(folder: Path) -> None:
@@ -107,7 +117,7 @@ def discard_checkpoints(folder: Path) -> None:
         shutil.rmtree(folder / "checkpoints")
 
 
-def _last_checkpoint(folder: Path) -> str | None:
+def _last_state(folder: Path) -> Any:
     # The state is written last, so a checkpoint without it was cut short.
-    whole = [state.parent for state in folder.glob("checkpoints/checkpoint-*/trainer_state.json")]
-    return str(max(whole, key=lambda path: int(path.name.split("-")[1]))) if whole else None
+    states = map(folders.load, folder.glob("checkpoints/checkpoint-*/trainer_state.json"))
+    return max(states, key=lambda state: state["global_step"], default=None)

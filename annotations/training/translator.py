@@ -11,6 +11,7 @@ from transformers import AutoConfig, AutoModelForSeq2SeqLM, AutoTokenizer
 
 from annotations.lib.errors import Refused
 from annotations.lib.languages import resolve
+from annotations.lib.reading.pairs import script_share
 from annotations.training import hardware, pretrained
 from annotations.training.cache import cached, identity
 from annotations.training.recipes import BEAMS
@@ -56,13 +57,14 @@ class Translator:
     def _code(self, tag: str) -> str:
         """hi_IN for mBART, hin_Deva for NLLB, hi for M2M100."""
         wanted = langcodes.Language.get(tag).prefer_macrolanguage().language
+        script = resolve(tag).script.replace("Kore", "Hang")  # as NLLB names Korean's
         codes = getattr(self.tokenizer, "lang_code_to_id", self.tokenizer.all_special_tokens)
         for code in codes:
             language, _, rest = code.partition("_")
             if (
                 langcodes.tag_is_valid(language)
                 and langcodes.standardize_tag(language, macro=True) == wanted
-                and (len(rest) != 4 or rest == resolve(tag).script)
+                and (len(rest) != 4 or rest == script)
             ):
                 return code
         raise Refused(
@@ -106,6 +108,13 @@ def translate(name: str, texts: Sequence[str], source: str, target: str, cache: 
     def model() -> Translator:
         loaded = Translator(name, source, target)
         loaded.check(texts, source)
+        # A model without language codes answers in whatever language it knows.
+        sample = "".join(loaded.translate([*filter(None, texts)][:BATCH]))
+        if not sample or script_share(sample, target) < 0.5:
+            raise Refused(
+                f"{name} does not write {resolve(target).name}: it gave {sample[:60]!r}. "
+                "Choose another --translator, such as facebook/nllb-200-distilled-600M."
+            )
         return loaded
 
     known = cached(

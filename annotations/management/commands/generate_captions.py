@@ -110,4 +110,9 @@ class Command(CrowdCommand):
         )
         files, all_of_them = captioning.media(collection, split), collection.scenes(split).count()
         self.say(f"{len(files):,} of the {all_of_them:,} {split} pivots have their media here.")
+        if split == "train":
+            self.say(
+                "A model that was trained on these will look better than it is. For a fair test, "
+                "run select_pivots --hold-out before training."
+            )
         return files

@@ -134,7 +134,9 @@ def test_a_missing_separator_is_supplied_and_the_caption_still_follows(
         assert (made.stabilizer, made.caption, made.repaired) == (said["en"], said["fr"], True)
 
 
-def test_an_interrupted_run_resumes_to_the_same_weights(train, generate, model, tmp_path):
+def test_an_interrupted_run_resumes_to_the_same_weights(
+    train, generate, model, tmp_path, monkeypatch
+):
     words = ["--lang", "fr", "--steps", 24, "--dropout", 0.1]
     train(*words, output=tmp_path / "whole")
     labels = set()
@@ -152,6 +154,7 @@ def test_an_interrupted_run_resumes_to_the_same_weights(train, generate, model, 
         with pytest.raises(CommandError, match="not fully trained"):
             generate()
         (model / "checkpoints" / "checkpoint-18").mkdir()  # as if cut short while saving
+        monkeypatch.delattr("annotations.training.vocabulary.Vocabulary.learn")  # it is kept
         train(*words)
         assert labels == {"Training plugs", "Training plugs, from step 12"}  # features are cached
         labels.clear()

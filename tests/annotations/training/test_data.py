@@ -95,7 +95,9 @@ def test_frozen_corpora_are_told_apart_by_name(crowd, collection):
 
 
 @pytest.mark.parametrize(
-    "recipe", [Captioning(["fr"]), Captioning([], "tgt")], ids=["plugs", "tgt"]
+    "recipe",
+    [Captioning(["fr"]), Captioning([], "tgt"), Captioning(["fr"], mode="mt", translator="any")],
+    ids=["plugs", "tgt", "silver text"],
 )
 def test_a_captioner_never_trains_on_held_out_pivots(crowd, collection, recipe, tmp_path):
     crowd("export_corpus", "--pair", "fr-en", "--split", "all", "--output", tmp_path / "all.csv")
@@ -103,7 +105,30 @@ def test_a_captioner_never_trains_on_held_out_pivots(crowd, collection, recipe, 
     for rows in (captioning.examples(collection, recipe), exported):
         train, [dev] = examples.divide(rows, 0)
         assert sorted(each.pivot for each in train) == ["0.gif", "1.gif", "2.gif", "3.gif"]
-        assert dev.caption == ("scène 4 ici" if recipe.languages else "scene 4 ici")
+        assert dev.caption == ("scène 4 ici" if dev.language == "fr" else "scene 4 ici")
+        assert dev.gold == "scene 4 ici"
+
+
+def test_a_table_may_name_its_splits_as_coco_does_and_its_test_pivots_stay_out(tmp_path):
+    rows = ["a.png,restval", "b.png,Val", "c.png,train", "c.png,test"]
+    file, recipe = tmp_path / "all.csv", Captioning([], "tgt")
+    file.write_text("\n".join(["en,pivot,split", *(f"a cat,{row}" for row in rows)]))
+    splits = examples.divide(examples.read([file], recipe, Options()), 0)
+    assert [[each.pivot for each in split] for split in splits] == [["a.png"], ["b.png"]]
+    file.write_text("en,pivot,split\na cat,a.png,trian")
+    with pytest.raises(Refused, match="trian"):
+        examples.read([file], recipe, Options())
+
+
+@pytest.mark.parametrize(
+    ("name", "heading"), [("gold.en", ""), ("gold.csv", "en\n")], ids=["lines", "table"]
+)
+def test_text_for_a_translator_needs_no_pivots(tmp_path, name, heading):
+    (tmp_path / name).write_text(f"{heading}a cat runs\na dog sits")
+    rows = examples.read(
+        [tmp_path / name], Captioning(["fr"], mode="mt", translator="x"), Options()
+    )
+    assert [(each.pivot, each.gold) for each in rows] == [("", "a cat runs"), ("", "a dog sits")]
 
 
 def test_dev_is_set_aside_by_pivot():

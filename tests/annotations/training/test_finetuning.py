@@ -1,4 +1,5 @@
 import json
+import shutil
 from itertools import product
 
 import pytest
@@ -7,6 +8,7 @@ from django.core.management import CommandError
 from annotations.lib import progress
 from annotations.lib.errors import Refused
 from annotations.reports import evaluations
+from tests.annotations.training import scenes
 
 pytestmark = pytest.mark.training
 
@@ -61,10 +63,31 @@ def test_mbart_learns_more_from_more_pairs_and_finished_cells_stay(evaluate):
     assert again[-1] == cells[2]
 
 
-def test_training_stops_when_dev_stops_improving(evaluate):
-    [cell], _ = evaluate("--sizes", 2, "--one-way", "--epochs", 100, "--patience", 3)
+def test_training_stops_when_dev_stops_improving_and_stays_stopped(evaluate, monkeypatch):
+    from annotations.training import finetuning
+
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    words = ["--sizes", 2, "--one-way", "--epochs", 100, "--patience", 3]
+    [cell], _ = evaluate(*words)
     losses = [entry["loss"] for entry in cell["dev"]]
     assert losses.index(min(losses)) == len(losses) - 4
+
+    shutil.rmtree(evaluations.root())
+    with monkeypatch.context() as patch, pytest.raises(CommandError, match="Interrupted"):
+        patch.setattr(finetuning, "_translate", interrupt)
+        evaluate(*words)
+    assert evaluate(*words)[0] == [cell]
+
+
+def test_a_run_that_diverged_gives_no_score(evaluate, tiny, tmp_path):
+    model = tiny.hf.AutoModelForSeq2SeqLM.from_pretrained(tmp_path / "mbart")
+    model.final_logits_bias.fill_(float("nan"))
+    model.save_pretrained(tmp_path / "mbart")
+    with pytest.raises(CommandError, match="diverged"):
+        evaluate("--sizes", 2, "--epochs", 1)
+    assert not evaluations.names()
 
 
 def test_a_script_outside_the_vocabulary_is_refused(evaluate, tiny, tmp_path):
@@ -83,6 +106,24 @@ def test_mbart_50_starts_both_sides_with_their_codes(tiny, tmp_path):
     assert named(row["labels"]) == ["ta_IN", "▁பூனை", "</s>"]
     assert named(list(model.start.values())) == ["</s>", "ta_IN"]
     assert model.model.get_decoder().dropout == 0.3
+
+
+def test_nllb_gets_the_code_of_the_language_and_its_script(tiny, tmp_path):
+    from annotations.training.translator import Translator
+
+    tiny.mbart(tmp_path, TEXTS)
+    model = Translator(str(tmp_path), "en", "ta")
+    model.tokenizer = tiny.hf.NllbTokenizer()
+    codes = {"hi": "hin_Deva", "ko": "kor_Hang", "zh-TW": "zho_Hant", "ar": "arb_Arab"}
+    assert {tag: model._code(tag) for tag in codes} == codes
+
+
+def test_a_translator_that_answers_in_another_script_is_refused(translator, tmp_path):
+    from annotations.training.translator import translate
+
+    english = scenes.captions(*scenes.KINDS[0])["en"]
+    with pytest.raises(Refused, match="does not write Hindi"):
+        translate(str(translator), [english], "en", "hi", tmp_path)
 
 
 def test_the_first_mbart_starts_from_its_code_and_has_none_for_tamil(tiny, tmp_path):
