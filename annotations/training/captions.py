@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from annotations.lib.errors import Refused
-from annotations.lib.reading import Column, read_table
+from annotations.lib.reading import Column, Options, read_table
 from annotations.lib.reading.captions import LANGUAGE, PIVOT, TEXT, sentence
 from annotations.lib.writing import csv_chunks
 
@@ -32,14 +32,14 @@ def chunks(rows: Sequence[Generated]) -> Iterator[bytes]:
     return csv_chunks(COLUMNS, (row[: len(COLUMNS)] for row in rows))
 
 
-def read(path: Path, language: str) -> dict[str, Generated]:
+def read(path: Path, language: str, options: Options) -> dict[str, Generated]:
     """One language's captions by pivot, from our file or any `pivot, caption` table.
 
     An empty caption is kept, so that it counts against its system.
     """
     text = Column("caption", ("sentence", *TEXT.synonyms), blank=True, parse=sentence)
     more = [Column(name, required=False, needs_heading=True) for name in COLUMNS[3:]]
-    table = read_table(path, [PIVOT, text, LANGUAGE, *more])
+    table = read_table(path, [PIVOT, text, LANGUAGE, *more], options)
     found: dict[str, Generated] = {}
     for row in table:
         if row["language"] in (None, language):

@@ -5,7 +5,7 @@ from typing import Any
 
 from annotations.lib.errors import Refused
 from annotations.lib.languages import resolve
-from annotations.lib.reading import keys, read_captions
+from annotations.lib.reading import Options, keys, read_captions
 from annotations.lib.reading.source import read_lines
 from annotations.lib.text import clean
 from annotations.management import reading, reporting
@@ -49,7 +49,11 @@ class Command(CrowdCommand):
         tag, files = resolve(options["lang"]).tag, options["files"]
         stems = [file.stem for file in files]
         names = stems if len(set(stems)) == len(stems) else map(str, files)
-        systems = {name: captions.read(f, tag) for name, f in zip(names, files, strict=True)}
+        # Only the systems' files have a caption column; the other flags describe the references.
+        chosen = options["column"] or []
+        options["column"] = [each for each in chosen if each[0] != "caption"]
+        how = Options(columns={name: [where] for name, where in chosen if name == "caption"})
+        systems = {name: captions.read(f, tag, how) for name, f in zip(names, files, strict=True)}
         pivots = {pivot for rows in systems.values() for pivot in rows}
         known = self.references(tag, pivots, options)
         matched = keys.match(pivots, known, any_folder=False)

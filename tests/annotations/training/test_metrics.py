@@ -82,6 +82,16 @@ def test_systems_are_compared_on_the_same_pivots_and_empty_captions_count(score)
     assert (difference["higher"], difference["significant"]) == ("good", True)
 
 
+def test_a_systems_column_can_be_named_as_the_refusal_advises(crowd, tmp_path):
+    (tmp_path / "own.csv").write_text("pivot,guess\na.gif,a cat runs far\nb.gif,a dog sits down")
+    (tmp_path / "gold.csv").write_text("pivot,en\na.gif,a cat runs far\nb.gif,a dog sits down")
+    words = [tmp_path / "own.csv", "--references", tmp_path / "gold.csv", "--lang", "en", "--json"]
+    with pytest.raises(CommandError, match="--column caption="):
+        crowd("score_captions", *words)
+    out, _ = crowd("score_captions", *words, "--column", "caption=guess")
+    assert json.loads(out)["conditions"]["own"]["bleu"] == pytest.approx(100)
+
+
 def test_references_that_are_not_aligned_are_refused(score):
     with pytest.raises(CommandError, match="not numbered 1 to 12"):
         score(short=lambda line: "-" if " 11 " in line else line)
