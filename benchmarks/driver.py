@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import os
 import time
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -9,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from http.client import HTTPConnection, HTTPException
 from itertools import count
+from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
@@ -79,6 +81,7 @@ Cycle = Callable[[], object]  # take a task, load it and submit it
 @dataclass
 class Run:
     seconds: float = 0
+    cpu: float = 0  # seconds on all cores, the database's and this driver's among them
     waits: list[float] = field(default_factory=list)  # of each finished cycle
     errors: list[str] = field(default_factory=list)
 
@@ -91,6 +94,7 @@ class Run:
         errors = ", ".join(f"{n} × {error}" for error, n in Counter(self.errors).items())
         return {
             "cycles/s": self.rate,
+            "CPU ms a cycle": 1000 * self.cpu / len(waits),
             "p95 ms": round(1000 * waits[len(waits) * 95 // 100]),
             "slowest ms": round(1000 * waits[-1]),
             "errors": errors or "none",
@@ -99,7 +103,7 @@ class Run:
 
 def drive(cycles: Sequence[Cycle], go_on: Callable[[int, float], bool]) -> Run:
     """Repeat all cycles at once while there is work and `go_on(turn, seconds so far)`."""
-    run, began = Run(), time.perf_counter()
+    run, began, used = Run(), time.perf_counter(), _busy()
 
     def repeat(cycle: Cycle) -> None:
         for turn in count():
@@ -116,5 +120,13 @@ def drive(cycles: Sequence[Cycle], go_on: Callable[[int, float], bool]) -> Run:
 
     with ThreadPoolExecutor(len(cycles)) as pool:
         list(pool.map(repeat, cycles))
-    run.seconds = time.perf_counter() - began
+    run.seconds, run.cpu = time.perf_counter() - began, _busy() - used
     return run
+
+
+def _busy() -> float:
+    """The seconds that this machine's cores have worked, where Linux tells them."""
+    if not (stat := Path("/proc/stat")).exists():
+        return float("nan")
+    user, nice, system, _idle, _disk, irq, soft = map(int, stat.read_text().split()[1:8])
+    return (user + nice + system + irq + soft) / os.sysconf("SC_CLK_TCK")
