@@ -45,14 +45,10 @@ def load(tag: str, folders: Iterable[Path]) -> Preset:
     values: dict[str, Any] = {"rules": Rules.for_script(language.script)}
     for path in _files(lineage(language.tag), list(folders)):
         try:
-            values |= _parse(_table(path.read_text("utf-8-sig")), values["rules"])
+            values |= _parse(path.read_text("utf-8-sig"), values["rules"])
         except (tomllib.TOMLDecodeError, UnicodeDecodeError, Refused) as error:
             raise Refused(f"Correct {path}: {error}") from error
     return Preset(language, **values)
-
-
-# Every task page asks for its preset. Keyed by the text, so an edit shows at once.
-_table = lru_cache(maxsize=64)(tomllib.loads)
 
 
 def _files(names: list[str], folders: list[Path]) -> list[Path]:
@@ -60,7 +56,9 @@ def _files(names: list[str], folders: list[Path]) -> list[Path]:
     return [path for path in paths if path.is_file()]
 
 
-def _parse(table: dict[str, Any], rules: Rules) -> dict[str, Any]:
+@lru_cache(maxsize=64)  # every task page asks; keyed by the text, so an edit shows at once
+def _parse(text: str, rules: Rules) -> dict[str, Any]:
+    table = tomllib.loads(text)
     _refuse_unknown(table, [*TERMS, "rules", "good", "bad"])
     values = {key: str(table[key]) for key in TERMS if key in table}
     for key, value in values.items():
