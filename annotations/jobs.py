@@ -18,3 +18,8 @@ def run_queued() -> None:
 @shared_task(name="annotations.actions.readings.run_queued")
 def run_readings() -> None:
     readings.run_queued()
+
+
+@shared_task(name="annotations.actions.jobs.run_training")
+def run_training() -> None:
+    jobs.run_training()

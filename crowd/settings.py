@@ -73,6 +73,7 @@ CELERY_BROKER_URL = env.str("CELERY_BROKER_URL", "")
 SCHEDULE = {
     "annotations.actions.sync.sync": max(1, number("CROWD_SYNC_SECONDS", 30)),
     "annotations.actions.jobs.run_queued": 1,
+    "annotations.actions.jobs.run_training": 2,
     "annotations.actions.readings.run_queued": 0.5,
 }
 ALLOW_PRIVATE_DOWNLOADS = env.bool("CROWD_ALLOW_PRIVATE_DOWNLOADS", False)

@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 from django.db import InterfaceError, OperationalError, connection
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
@@ -19,6 +20,7 @@ logger = logging.getLogger(__name__)
 State = Job.State
 ATTEMPTS = 3  # so that a job which kills its process is not run for ever
 LOCKS = 256  # a fixed set, since on SQLite each is a file
+TRAINING = "Models: "  # begins the title of a job that may take days
 STOPPED = "The server stopped. Start it again to finish."
 
 
@@ -30,13 +32,25 @@ def start(title: str, function: Callable[..., Any], *, actor: str, **arguments: 
 
 def run_queued(titled: str = "") -> None:
     """Run every job that nobody else is running, those of a process that died among them."""
-    unfinished = Job.objects.filter(state__in=[State.QUEUED, State.RUNNING]).order_by("pk")
-    unfinished = unfinished.filter(title__startswith=titled)
+    unfinished = _unfinished().filter(title__startswith=titled).exclude(title__startswith=TRAINING)
     last = 0
     while last := unfinished.filter(pk__gt=last).values_list("pk", flat=True).first() or 0:
         with locks.held(f"job-{last % LOCKS}", wait=False) as mine:
             if mine and (job := unfinished.filter(pk=last).first()):
                 _take(job)
+
+
+def run_training() -> None:
+    """One at a time, in a lane of their own, so that no launch or import waits for a model."""
+    waiting = _unfinished().filter(title__startswith=TRAINING)
+    if waiting.exists():
+        with locks.held("training", wait=False) as mine:
+            while mine and (job := waiting.first()):
+                _take(job)
+
+
+def _unfinished() -> QuerySet[Job]:
+    return Job.objects.filter(state__in=[State.QUEUED, State.RUNNING]).order_by("pk")
 
 
 def _take(job: Job) -> None:

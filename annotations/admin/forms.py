@@ -70,8 +70,8 @@ class Language(forms.CharField):
 
 
 class WhichCollection(forms.ModelChoiceField):
-    def __init__(self) -> None:
-        super().__init__(Collection.objects.order_by("-pk"), empty_label=None)
+    def __init__(self, **options: Any) -> None:
+        super().__init__(Collection.objects.order_by("-pk"), empty_label=None, **options)
 
 
 class FilesInput(forms.FileInput):

@@ -25,6 +25,7 @@ ONWARD = {
     "collection": ("admin:collection", "See the pivots"),
     "worker": ("admin:worker", "Back to the worker"),
     "corpus": ("admin:corpus", "Open the corpus"),
+    "evaluation": ("admin:evaluation", "See the results"),
     "report": ("admin:report", "See the report"),
 }
 

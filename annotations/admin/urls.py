@@ -22,6 +22,8 @@ MODULES = [
     "pairs",
     "imports",
     "tools",
+    "training",
+    "rules",
     "accounts",
 ]
 for module in MODULES:

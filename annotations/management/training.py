@@ -23,7 +23,8 @@ def cache() -> Path:
 
 def reconnect() -> None:
     """A database server may drop a connection that sat idle through hours of training."""
-    if not connection.in_atomic_block:
+    # A connection that still works is kept, since a job's lock may be held on it.
+    if connection.connection and not connection.is_usable():
         connection.close()
 
 

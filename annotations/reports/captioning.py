@@ -10,8 +10,18 @@ from annotations.lib.errors import Refused
 from annotations.lib.writing import write
 from annotations.models import Collection, Sentence
 from annotations.reports.corpora import Pairs, Recipe
+from annotations.training import records
 from annotations.training.examples import Example, paired_languages
 from annotations.training.recipes import Captioning
+
+
+def model_folder(name: str) -> Path:
+    """Of a captioner that was trained in the browser."""
+    return settings.CROWD_HOME / "training" / "captioners" / name
+
+
+def models() -> list[str]:
+    return sorted(file.parent.name for file in model_folder("").glob(f"*/{records.FILE}"))
 
 
 def media(collection: Collection, split: str | None = None) -> dict[str, Path]:

@@ -29,6 +29,7 @@ SETTINGS: dict[str, Any] = {
 
 class Command(CrowdCommand):
     help = "Fine-tune a translation model on growing parts of a corpus, and score each."
+    stealth_options = ("actor", "show")
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add = parser.add_argument
@@ -80,7 +81,7 @@ class Command(CrowdCommand):
         for outcome in finetuning.run(planned, recipe, evaluations.root() / "cells"):
             done.append(outcome)
             reconnect()
-            save(name, about | {"cells": done}, actor=ACTOR)
+            save(name, about | {"cells": done}, actor=options.get("actor", ACTOR))
         show(evaluations.report(name))
         self.say(f"Saved as {name}, which the results page shows.")
 

@@ -17,6 +17,7 @@ from annotations.training import captions, extra
 
 class Command(CrowdCommand):
     help = "CIDEr, METEOR, BLEU and chrF of one or more systems' captions."
+    stealth_options = ("show",)
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add = parser.add_argument

@@ -39,6 +39,7 @@ class Desk(Client):
             # The heartbeat has a connection of its own, which this test's transaction would block.
             with patch.object(jobs, "_beat"):
                 jobs.run_queued()
+                jobs.run_training()
             response = self.get(response.wsgi_request.get_full_path(), follow=True)
         return response
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 import requests
 
-from annotations.actions import jobs, leases
+from annotations.actions import jobs, leases, readings
 from annotations.lib.errors import Refused
 from annotations.lib.progress import track
 from annotations.models import Answer, Assignment, Job, Payment
@@ -69,6 +69,10 @@ def note_pid(actor, path):
     return {"by": actor}
 
 
+def wait_for_file(actor, path):
+    wait_for(Path(path).exists)
+
+
 def finished(job):
     wait_for(lambda: Job.objects.filter(pk=job.pk, state__in=["done", "failed"]).exists())
     job.refresh_from_db()
@@ -84,6 +88,16 @@ def background_work_happens(tmp_path):
     assert (finished(good).result, good.step, good.done) == ({"by": "ann"}, "Noting", 3)
     assert finished(bad).error == "There is no path."
     wait_for(Assignment.objects.filter(state="expired").exists)
+    # With an import and a model both under way, a page still gets its figures.
+    gate = tmp_path / "gate"
+    for title in (jobs.TRAINING + "Slow", "Slow"):
+        slow = jobs.start(title, wait_for_file, actor="ann", path=str(gate))
+        wait_for(Job.objects.filter(pk=slow.pk, state="running").exists)
+    read = readings.start("a page", note_pid, actor="ann", path=str(tmp_path / "read"))
+    assert finished(read).state == "done"
+    assert Job.objects.filter(state="running").count() == 2
+    gate.touch()
+    finished(slow)
     pids = (tmp_path / "pids").read_text().split()
     assert len(pids) == 3
     return int(pids[0])
@@ -103,6 +117,6 @@ def test_celery_on_redis_runs_the_same_functions(tmp_path):
     port = str(free_port())
     redis = [need("redis-server"), "--bind", "127.0.0.1", "--port", port, "--save", ""]
     env = environment(CELERY_BROKER_URL=f"redis://127.0.0.1:{port}/0", CROWD_SYNC_SECONDS=1)
-    celery = [MANAGE[0], "-m", "celery", "-A", "crowd.celery", "worker", "--beat", "-c", "2"]
+    celery = [MANAGE[0], "-m", "celery", "-A", "crowd.celery", "worker", "--beat", "-c", "4"]
     with running(redis), running(celery, env=env) as worker:
         assert os.getpgid(background_work_happens(tmp_path)) == worker.pid
