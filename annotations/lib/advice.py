@@ -36,6 +36,8 @@ TERM = re.compile(
     rf"|\b(?P<run>[Rr]un )?(?P<command>{'|'.join(COMMANDS)})\b(?P<dry> --dry-run| --details)?"
     r"|(?<![\w-])--(?P<flag>[a-z]+(?:-[a-z]+)*)"
 )
+# A command with its flags, which read as a list once they have other names.
+CALL = re.compile(rf"\b(?:{'|'.join(COMMANDS)})(?: --(?!dry-run|details)[a-z-]+(?: \w[\w-]*)?)+")
 
 
 def for_page(message: str) -> str:
@@ -61,4 +63,4 @@ def _reword(message: str, command: Callable[[str, bool], str], flag: Callable[[s
             return verb + command(found["command"], found["dry"] == " --dry-run")
         return flag(found["flag"]) if found["flag"] else found[0]
 
-    return TERM.sub(replace, message)
+    return TERM.sub(replace, CALL.sub(lambda call: call[0].replace(" --", ", --"), message))

@@ -150,7 +150,9 @@ def _read(path: Path) -> tuple[dict[str, Any], dict[str, str]]:
 
 
 def _not_a_manifest(path: Path) -> Refused:
-    return Refused(f"{path} is not a release manifest that this version reads. Check the path.")
+    return Refused(
+        f"{path.name} is not a release manifest that this version reads. Check the file."
+    )
 
 
 def _checksum(chunks: Iterable[bytes]) -> str:

@@ -7,6 +7,9 @@ def test_a_page_names_its_own_buttons_and_leaves_a_quoted_command_whole():
     assert advice.for_page(SAID) == (
         "Use “Select pivots” with “hold out” N, or `serve --host 0.0.0.0`. See “New campaign”."
     )
+    assert advice.for_page("Run publish_hits --lang hi --split heldout.") == (
+        "Use “New campaign”, “language” hi, “split” heldout."
+    )
 
 
 def test_the_api_names_its_routes_and_fields():
