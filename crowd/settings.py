@@ -29,6 +29,7 @@ FIXTURES = BASE_DIR / "fixtures"
 CROWD_HOME = Path(env.str("CROWD_HOME", "") or platformdirs.user_data_dir("pivotcrowd"))
 CROWD_HOME = CROWD_HOME.expanduser().resolve()
 _stored_key = secret_key(CROWD_HOME)
+SECRET_KEY_IS_SET = bool(env.str("CROWD_SECRET_KEY", ""))
 SECRET_KEY = env.str("CROWD_SECRET_KEY", "") or _stored_key
 DEBUG = False
 
@@ -208,7 +209,7 @@ MEDIA_ROOT = CROWD_HOME / "media"
 # With a bucket, machines share no disk, and CROWD_HOME holds only what can be made again.
 S3_BUCKET = env.str("CROWD_S3_BUCKET", "")
 if S3_BUCKET:
-    if not (_database and env.str("CROWD_SECRET_KEY", "")):
+    if not (_database and SECRET_KEY_IS_SET):
         raise ImproperlyConfigured(
             "With CROWD_S3_BUCKET, give every machine the same DATABASE_URL and CROWD_SECRET_KEY."
         )

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from django.conf import settings
 
-from annotations.actions import bulk, descriptions
+from annotations.actions import bulk, descriptions, storage
 from annotations.actions.descriptions import Said
 from annotations.lib.errors import Refused
 from annotations.lib.languages import resolve
@@ -101,6 +101,7 @@ def import_pivots(
             if found or catalogue.asked_for_media:
                 result.notes.append(_media_note(list(listed), found))
         _store(result, said, new, scores, tag, "", actor)
+    storage.share_sources(target.pivots.all())
     return result
 
 

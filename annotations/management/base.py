@@ -30,7 +30,10 @@ class CrowdCommand(BaseCommand):
         except Refused as error:
             raise CommandError(str(error)) from error
         except OperationalError as error:
-            raise CommandError(f"The database failed: {str(error).strip()}") from error
+            raise CommandError(
+                f"The database failed: {str(error).strip()}\n"
+                "Check that it is running and that its disk has room, then run this again."
+            ) from error
         except BrokenPipeError:
             # The reader, such as `head`, has what it wants; keep the final flush quiet too.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -16,8 +16,10 @@ class DatabaseWrapper(base.DatabaseWrapper):
 
     def _start_transaction_under_autocommit(self) -> None:
         try:
-            self._turn = Path(f"{self.settings_dict['NAME']}-queue").open("ab", buffering=0)  # noqa: SIM115
-            fcntl.flock(self._turn, fcntl.LOCK_EX)
+            if self.transaction_mode != "DEFERRED":  # type: ignore[attr-defined]  # a snapshot
+                queue = Path(f"{self.settings_dict['NAME']}-queue")
+                self._turn = queue.open("ab", buffering=0)
+                fcntl.flock(self._turn, fcntl.LOCK_EX)
             super()._start_transaction_under_autocommit()  # type: ignore[misc]
         except BaseException:
             self._end_turn()

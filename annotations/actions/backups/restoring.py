@@ -1,0 +1,156 @@
+"""Restoring a backup into an empty installation: all of it, or nothing."""
+
+import shutil
+import zipfile
+import zlib
+from contextlib import ExitStack
+from pathlib import Path, PurePosixPath
+
+from django.apps import apps
+from django.apps.registry import Apps
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
+from django.core.files.storage import default_storage
+from django.core.management import call_command
+from django.core.management.color import no_style
+from django.db import DataError, IntegrityError, connection, transaction
+from django.db.migrations.executor import MigrationExecutor
+from django.db.models import Value
+from django.db.models.functions import Concat, Substr
+
+from annotations.actions import ingest, jobs, locks, own_files, storage, tallies
+from annotations.actions.backups import tables
+from annotations.actions.backups.archive import Archive
+from annotations.lib.errors import Refused
+from annotations.lib.progress import track
+from annotations.lib.writing import write
+from annotations.models import Event, Job, Pivot
+from annotations.reports.own_folder import own_folder
+
+DAMAGE = (
+    zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, LookupError, TypeError, ValueError,
+    ArithmeticError, ValidationError, DataError, IntegrityError,
+)  # fmt: skip
+
+
+def restore(path: Path, *, actor: str) -> str:
+    try:
+        with zipfile.ZipFile(path) as zipped:
+            archive = Archive(zipped, path.stat().st_size)
+            _restore(archive, actor)
+    except DAMAGE as error:
+        raise Refused(
+            f"{path} is damaged or is no backup ({str(error).strip()[:300]}). Nothing was "
+            "changed. Copy it again, or use an earlier one."
+        ) from error
+    except OSError as error:
+        raise Refused(f"Cannot restore {path}: {error}. Nothing was changed.") from error
+    return f"Restored the backup of {str(archive.manifest.get('made'))[:16]} UTC."
+
+
+def _restore(archive: Archive, actor: str) -> None:
+    _require_empty(archive)
+    archive.check_files()
+    with (
+        locks.held("migrate"),
+        ExitStack() as undo,
+        # SQLite can only change a schema in a transaction if this comes first.
+        connection.constraint_checks_disabled(),
+    ):
+        with transaction.atomic():
+            _require_empty(archive)
+            _load(archive, _schema_of(archive))
+            call_command("migrate", verbosity=0)
+            tallies.recount()
+            _files(archive, undo)
+            # Their uploads are not in a backup, and an archive must not choose what code runs.
+            unfinished = Job.objects.exclude(state__in=[Job.State.DONE, Job.State.FAILED])
+            unfinished.update(state=Job.State.FAILED, error=jobs.STOPPED)
+            Event.objects.create(actor=actor, action="backup.restored")
+        undo.pop_all()
+
+
+def _require_empty(archive: Archive) -> None:
+    ours = apps.get_app_config("annotations").get_models()
+    if any(model._base_manager.exists() for model in [User, *ours]):
+        raise Refused(
+            "This installation is in use, and nothing was changed. Restore into a new CROWD_HOME "
+            "and, with PostgreSQL, a new database."
+        )
+    for name, path in own_files.found(own_folder()).items():
+        if name in archive.names("own") and path.read_bytes() != archive.read(f"own/{name}"):
+            raise Refused(f"The backup would replace {path}. Move that file away first.")
+    if settings.SECRET_KEY_IS_SET and archive.key != settings.SECRET_KEY:
+        raise Refused(
+            "CROWD_SECRET_KEY is not the backup's, so workers' links would stop working. Set it "
+            "to the output of: unzip -p BACKUP secret_key"
+        )
+
+
+def _schema_of(archive: Archive) -> Apps:
+    """Take the empty tables back to the backup's migrations, and return that day's models."""
+    executor = MigrationExecutor(connection)
+    graph, wanted = executor.loader.graph, set(map(tuple, archive.manifest["migrations"]))
+    if wanted - executor.loader.disk_migrations.keys():
+        raise Refused("That backup was made by a newer release. Upgrade, and try again.")
+    everything = executor.migration_plan(graph.leaf_nodes(), clean_start=True)
+    later = [(step, True) for step, _ in everything if (step.app_label, step.name) not in wanted]
+    if not later:
+        return apps
+    executor.migrate([], plan=later[::-1])
+    return executor.loader.project_state(sorted(wanted & graph.nodes.keys())).apps
+
+
+def _load(archive: Archive, schema: Apps) -> None:
+    models, described = tables.of(schema), archive.manifest["tables"]
+    expected = {name: tables.columns(model) for name, model in models.items()}
+    if expected != {name: described[name]["columns"] for name in described}:
+        raise ValueError("its tables are not those of its migrations")
+    with connection.cursor() as cursor:
+        for name, model in models.items():
+            # Django has filled some of its own tables, with other ids.
+            cursor.execute(f"DELETE FROM {connection.ops.quote_name(name)}")
+            lines, rows = archive.lines(name), described[name]["rows"]
+            if rows > 100 * tables.BATCH:
+                lines = track(lines, f"Restoring {model._meta.verbose_name_plural}", rows)
+            if tables.load(model, lines) != rows:
+                raise ValueError(f"{name} does not have its {rows} rows")
+            if connection.vendor == "postgresql":
+                cursor.execute(f"ANALYZE {connection.ops.quote_name(name)}")
+        for statement in connection.ops.sequence_reset_sql(no_style(), list(models.values())):
+            cursor.execute(statement)
+    connection.check_constraints()
+
+
+def _files(archive: Archive, undo: ExitStack) -> None:
+    def put(path: Path, content: bytes) -> None:
+        if not path.exists():
+            undo.callback(path.unlink, missing_ok=True)
+        write([content], path)
+
+    media = archive.names("media")
+    for name in track(media, "Restoring media", len(media)):
+        if not default_storage.exists(name):
+            undo.callback(default_storage.delete, name)
+        storage.keep(archive.read(f"media/{name}"), PurePosixPath(name).suffix)
+    old, new = f"{archive.manifest['imported']}/", ingest.unpacked_zips()
+    if not new.exists():
+        undo.callback(shutil.rmtree, new, ignore_errors=True)
+    for name in archive.names("imported"):
+        put(new / name.lstrip("/"), archive.read(f"imported/{name}"))
+    moved = Pivot.objects.filter(source__startswith=old)
+    moved.update(source=Concat(Value(f"{new}/"), Substr("source", len(old) + 1)))
+    # Only the backup's own files: its rows must not name others for upload.
+    storage.share_sources(
+        Pivot.objects.filter(source__startswith=f"{new}/").exclude(source__contains="/../")
+    )
+    for name in archive.names("own"):
+        if settings.S3_BUCKET:
+            own_files.store(name, archive.read(f"own/{name}"))
+        else:
+            put(own_folder() / name, archive.read(f"own/{name}"))
+    if not settings.SECRET_KEY_IS_SET:
+        key = settings.CROWD_HOME / "secret_key"
+        undo.callback(write, [key.read_bytes()], key)
+        put(key, archive.key.encode())
