@@ -73,7 +73,7 @@ def _restore(archive: Archive, actor: str) -> None:
 
 def _require_empty(archive: Archive) -> None:
     ours = apps.get_app_config("annotations").get_models()
-    if any(model._base_manager.exists() for model in [User, *ours]):
+    if User.objects.exists() or any(model._base_manager.exists() for model in ours):
         raise Refused(
             "This installation is in use, and nothing was changed. Restore into a new CROWD_HOME "
             "and, with PostgreSQL, a new database."
