@@ -35,7 +35,7 @@ def _call(name: str, /, *words: str, **options: Any) -> tuple[str, list[str]]:
     try:
         call_command(name, *words, stdout=out, stderr=said, **options)
     except CommandError as error:
-        raise Refused(str(error)) from None
+        raise Refused(f"{out.getvalue()}{error}") from None
     return out.getvalue(), said.getvalue().splitlines()
 
 
@@ -59,6 +59,10 @@ def check_sentences(*, actor: str, file: str, reading: dict[str, Any], lang: str
 
 def rebuild_release(*, actor: str, file: str) -> dict[str, Any]:
     return {"lines": _run("rebuild_release", [file], {}, {})[1]}
+
+
+def check_data(*, actor: str, read_media: bool) -> dict[str, Any]:
+    return {"lines": _call("check_data", read_media=read_media)[0].splitlines()}
 
 
 def evaluate_mt(*, files: list[str], reading: dict[str, Any], **options: Any) -> dict[str, Any]:

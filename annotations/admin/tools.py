@@ -90,6 +90,17 @@ def check_release(request: HttpRequest) -> HttpResponse:
         return jobs.start(request, title, commands.rebuild_release, **tickets(data, "file"))
 
 
+class Thoroughness(forms.Form):
+    read_media = forms.tick("Also compare each media file with its checksum")
+
+
+@page("tools/data/", "check-data", see=Role.OWNER)
+def check_data(request: HttpRequest) -> HttpResponse:
+    title, lead = "Check the data", "Does every place, cent and answer add up? Is the media there?"
+    with forms.asking(request, Thoroughness, title, "Check", lead=lead) as data:
+        return jobs.start(request, title, commands.check_data, **data)
+
+
 def control_rows(*, actor: str) -> dict[str, Any]:
     return {"rows": [dict(zip(controls.COLUMNS, row, strict=True)) for row in controls.listing()]}
 

@@ -46,7 +46,8 @@ class Evaluate(Run, Reading):
     corpus = fields.ModelMultipleChoiceField(
         Corpus.objects.order_by("-pk"), label="Stored corpora", required=False
     )
-    files = forms.Files(
+    tables = forms.Files(
+        label="Files",
         required=False,
         help_text="Corpora exported with all splits. With files or stored corpora, the collection "
         "is not used.",
@@ -81,7 +82,7 @@ class Train(Run, Reading):
     lang = Languages(required=False, help_text="Of the captions. Part several with commas.")
     approach = forms.choice("Approach", dict(zip(APPROACHES, ("PLuGS", "TTG", "TGT"), strict=True)))
     size = forms.choice("Size", {name: name.capitalize() for name in SIZES})
-    files = forms.Files(
+    tables = forms.Files(
         label="Captions",
         required=False,
         help_text="A table with a pivot column and one for each language (default: what people "
@@ -118,7 +119,7 @@ class Score(Run, Reading):
     """CIDEr, METEOR, BLEU and chrF of one or more systems' captions."""
 
     needs = ("nltk",)
-    files = forms.Files(label="Captions", help_text="A file of pivot and caption for each system.")
+    tables = forms.Files(label="Captions", help_text="A file of pivot and caption for each system.")
     lang = forms.Language()
     references = fields.FileField(
         required=False,
@@ -150,7 +151,7 @@ def run(request: HttpRequest) -> HttpResponse:
         tabs={name: row[0] for name, row in RUNS.items()}, what=what, about=form.__doc__,
     ) as data:  # fmt: skip
         how = reading(data) if issubclass(form, Reading) else {}
-        files = [handover.keep_uploads([file]) for file in data.pop("files", [])]
+        files = [handover.keep_uploads([file]) for file in data.pop("tables", [])]
         data["collection"] = data["collection"] and data["collection"].name
         data["references"] = data.get("references") and handover.keep_uploads([data["references"]])
         given = {name: value for name, value in data.items() if value not in (None, "", [])}
