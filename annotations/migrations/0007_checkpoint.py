@@ -4,25 +4,29 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('annotations', '0006_worker_history'),
+        ("annotations", "0006_worker_history"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Checkpoint',
+            name="Checkpoint",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('seen', models.CharField(max_length=64)),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("seen", models.CharField(max_length=64)),
             ],
         ),
         migrations.RemoveIndex(
-            model_name='assignment',
-            name='leases_due',
+            model_name="assignment",
+            name="leases_due",
         ),
         migrations.AddIndex(
-            model_name='assignment',
-            index=models.Index(fields=['state', 'id'], name='in_a_state'),
+            model_name="assignment",
+            index=models.Index(fields=["state", "id"], name="in_a_state"),
         ),
     ]

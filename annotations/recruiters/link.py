@@ -1,6 +1,7 @@
 """Recruiting by link: one open link for a campaign, or a signed link for each worker."""
 
 from typing import Any
+from urllib.parse import urlsplit
 
 from django import forms
 from django.conf import settings
@@ -67,8 +68,9 @@ def sharing_advice() -> str:
     """What to say beside a link that nobody else can open; "" if they can."""
     if not is_loopback(settings.PUBLIC_URL):
         return ""
+    port = urlsplit(settings.PUBLIC_URL).port or 8000
     return (
         "Links work only on this machine. To share them on your network, set "
-        "CROWD_PUBLIC_URL=http://<this machine's address>:8000 and run `serve --host 0.0.0.0`. "
+        f"CROWD_PUBLIC_URL=http://<this machine's address>:{port} and run `serve --host 0.0.0.0`. "
         "Through a tunnel or proxy, set CROWD_PUBLIC_URL to its address and CROWD_PROXIES=1."
     )

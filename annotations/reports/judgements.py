@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import TypeVar
 
+from django.db.models import Q
+
 from annotations.lib import rating_files
 from annotations.lib.errors import Refused
 from annotations.lib.judgements import SCALES, VALUES, Judgement
@@ -68,7 +70,8 @@ def rows(source: Source, *, texts: bool = False) -> Iterator[Judgement]:
 
 def _answers(campaign: Campaign, texts: bool) -> Iterator[Judgement]:
     shown = ["first__text", "second__text"] if texts else []
-    listed = Item.objects.filter(task__campaign=campaign)
+    erased = Q(first__text="") | Q(second__text="")
+    listed = Item.objects.filter(~erased, task__campaign=campaign)
     items = {
         pk: [str(pk), *(cell or "" for cell in cells)]
         for pk, *cells in listed.values_list("pk", "condition", "scene__key", *shown).iterator()
@@ -81,6 +84,8 @@ def _answers(campaign: Campaign, texts: bool) -> Iterator[Judgement]:
     ).order_by("item_id", "pk")
     found = answers.values_list("item_id", "assignment__worker_id", "value").iterator()
     for item, worker, value in tracked(found, len(items) * campaign.redundancy):
+        if item not in items:
+            continue
         name, condition, scene, *sentences = items[item]
         values = map(value.get, SCALES)
         yield Judgement(name, f"w{worker}", condition, scene, *values, *sentences)

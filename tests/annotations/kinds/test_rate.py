@@ -5,12 +5,13 @@ from collections import Counter
 import pytest
 from django.core.management import CommandError
 
-from annotations.actions import campaigns, leases, planning
+from annotations.actions import campaigns, leases, planning, workers
 from annotations.kinds import KINDS, pair_controls
 from annotations.lib.errors import Refused
 from annotations.lib.rules import check
 from annotations.models import Item, Sentence
 from annotations.recruiters import link
+from annotations.reports import judgements
 from annotations.reports.presets import preset
 from tests import builders, raters
 from tests.pages import press
@@ -172,3 +173,12 @@ def test_two_collected_languages_are_rated_against_each_other(collection, tmp_pa
     tamil = set(Sentence.objects.filter(language="ta").values_list("text", flat=True))
     tamil |= set(pair_controls.good(["hi", "ta"]).values_list("second", flat=True))
     assert {slot.texts[0] for slot in raters.slots(done)} <= tamil
+
+
+def test_an_erased_writers_pairs_leave_the_ratings(collection):
+    erased, _kept = builders.fill(builders.publish(collection))
+    campaign = builders.publish(collection, task="rate", redundancy=1)
+    raters.fill(campaign)
+    assert len(list(judgements.rows(campaign))) == 10
+    workers.erase(erased.worker, actor="test")
+    assert len(list(judgements.rows(campaign))) == 5

@@ -37,7 +37,9 @@ def test_16_workers_fill_160_places_with_exactly_160_answers(tmp_path):
         url = f"{server.url}/c/{campaign.code}/"
         assert sum(pool.map(work_until_none_is_left, [url] * 16, range(16))) == 160
     campaign.refresh_from_db()
-    assert Answer.objects.count() == Payment.objects.count() == 160
+    assert Answer.objects.count() == 160
+    # Scripts are too fast for people, so some of their work is held for review instead of paid.
+    assert Payment.objects.count() + Assignment.objects.filter(state="held").count() == 160
     assert {task.assignments.count() for task in campaign.tasks.all()} == {2}
     assert (builders.open_places(campaign), campaign.committed) == (0, Decimal("16.00"))
 
