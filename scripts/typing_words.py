@@ -10,7 +10,7 @@ FOLDER = Path(__file__).resolve().parent.parent / "templates/static/work/typing"
 LISTS = {"hi": ("Devanagari", 25_000), "ta": ("Tamil", 50_000)}
 CREDIT = """\
 # Words by falling frequency, cut from the data of wordfreq 3.1.1 by Robyn Speer
-# (https://github.com/rspeer/wordfreq, which lists its sources: Wikipedia, OpenSubtitles and others).
+# (https://github.com/rspeer/wordfreq lists its sources: Wikipedia, OpenSubtitles and others).
 # This file is licensed CC BY-SA 4.0: https://creativecommons.org/licenses/by-sa/4.0/
 """
 
