@@ -172,6 +172,8 @@ def add_answers(campaign: app.Campaign, count: int, pivots: int, task: int, turn
 
 @transaction.atomic
 def grow(answers: int) -> None:
+    if not ON_SQLITE:  # checking each foreign key takes minutes; check_data is run afterwards
+        connection.cursor().execute("SET LOCAL session_replication_role = replica")
     accounts.create("owner", sys.argv[2], Role.OWNER, actor="command")
     collection, pivots = app.Collection.objects.create(name="default"), answers // 10
     with connection.cursor() as cursor:

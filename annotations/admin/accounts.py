@@ -108,6 +108,8 @@ def log(request: HttpRequest) -> HttpResponse:
             events = events.filter(**{name: pk})
     if author := request.GET.get("by", "").strip():
         events = events.filter(actor=author)
+        if author != "system":  # SQLite uses a partial index only if its condition is spelt out
+            events = events.exclude(actor="system")
     authors = [*User.objects.order_by("username").values_list("username", flat=True)]
     return render(
         request,

@@ -104,6 +104,10 @@ class Pivot(models.Model):
                 name="frames_have_parents",
             ),
         ]
+        indexes = [
+            models.Index(fields=["collection", "frame", "split"], name="in_a_split"),
+            models.Index(fields=["collection", "frame"], condition=~Q(problem=""), name="troubled"),
+        ]
 
     def __str__(self) -> str:
         return f"{self.key} ({self.frame} frame)" if self.frame else self.key
@@ -157,6 +161,7 @@ class Sentence(models.Model):
                 name="one_current_sentence_an_answer",
             )
         ]
+        indexes = [models.Index(fields=["id"], condition=Q(origin="model"), name="by_models")]
 
     def __str__(self) -> str:
         return self.text

@@ -59,5 +59,10 @@ class Event(models.Model):
     assignment = models.ForeignKey(Assignment, models.PROTECT, null=True, related_name="events")
     worker = models.ForeignKey(Worker, models.PROTECT, null=True, related_name="events")
 
+    class Meta:
+        indexes = [
+            models.Index(fields=["actor", "id"], condition=~Q(actor="system"), name="by_people")
+        ]
+
     def __str__(self) -> str:
         return f"{self.action} by {self.actor}"

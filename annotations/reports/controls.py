@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
+from django.db.models import Count
+
 from annotations.models import Answer, Control
 
 COLUMNS = (
@@ -19,9 +21,9 @@ def listing() -> Iterator[tuple[Any, ...]]:
     failed: Counter[int] = Counter()
     # An erased rater's answers are empty.
     answers = Answer.objects.filter(control__in=Control.objects.all()).exclude(value={})
-    for pk, value in answers.values_list("control", "value"):
-        met[pk] += 1
-        failed[pk] += not controls[pk].passed_by(value)
+    for pk, value, times in answers.values_list("control", "value").annotate(Count("pk")):
+        met[pk] += times
+        failed[pk] += times * (not controls[pk].passed_by(value))
     for pk, control in sorted(controls.items(), key=lambda entry: -failed[entry[0]]):
         yield (
             pk,

@@ -100,11 +100,14 @@ def _disagreements(campaign: Campaign) -> Iterator[str]:
         )
     if found := _some(unmatched.filter(status=Status.APPROVED), "remote_id"):
         yield f"Paid by the marketplace with no answers here: {found}."
+    lapsed = (Status.TIMED_OUT, Status.RETURNED)
+    if not submissions.filter(Q(overruled=True) | Q(status__in=lapsed)).exists():
+        submissions = submissions.none()  # one scan instead of four
     for status in (Status.APPROVED, Status.REJECTED):
         if found := _some(submissions.filter(overruled=True, status=status), "assignment"):
             yield f"Assignments {status} on the marketplace against the decision here: {found}."
     unpaid = submissions.filter(assignment__isnull=False, assignment__payments=None)
-    for status in (Status.TIMED_OUT, Status.RETURNED):
+    for status in lapsed:
         if found := _some(unpaid.filter(status=status), "assignment"):
             yield (
                 f"Assignments finished here but {status} on the marketplace, and unpaid: {found}. "
@@ -124,7 +127,8 @@ def _disagreements(campaign: Campaign) -> Iterator[str]:
         assignment__submission__posting__state=State.GONE,
         state__in=[Pay.OWED, Pay.SENT],
     )
-    if campaign.live and (found := _some(stranded, "assignment")):
+    gone = campaign.postings.filter(state=State.GONE)
+    if campaign.live and gone.exists() and (found := _some(stranded, "assignment")):
         yield f"Assignments with money owed that the marketplace no longer knows: {found}."
     late = timezone.now() - timedelta(minutes=campaign.lease_minutes)
     if n := Arrival.objects.filter(posting__campaign=campaign, submitted_at__lt=late).count():

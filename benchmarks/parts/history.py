@@ -55,6 +55,7 @@ COMMANDS = [
     "invite_workers Asha",
     "close_hits hi-gif",
     "check_data",
+    "backup --output backup.zip",
 ]
 
 

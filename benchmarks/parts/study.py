@@ -88,10 +88,9 @@ def work(ours: Installation, site: str, campaign: str) -> None:
     with ThreadPoolExecutor(len(people)) as pool:
         for person in [pool.submit(person) for person in people]:
             person.result()
-    # Scripts are too quick to be believed, and their sentences too alike. A person would look.
+    # Scripts type impossibly fast, so most of their work is held for the researcher to approve.
     ours.silently(f"review_work {campaign} --state held")
     if held := {row["assignment"] for row in texts.read(ours.home / "output")}:
-        print(f"{campaign}: approving {len(held)} held tasks")
         ours.crowd("review_work", campaign, "--approve", *held)
 
 
