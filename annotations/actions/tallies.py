@@ -23,7 +23,10 @@ def fold() -> None:
         for row in cursor.fetchall():
             changes[row[0]].append(row[1:])
         Tally.objects.bulk_create(
-            Tally(None, pk, *map(sum, zip(*rows, strict=True))) for pk, rows in changes.items()
+            Tally(
+                campaign_id=pk, **dict(zip(FIGURES, map(sum, zip(*rows, strict=True)), strict=True))
+            )
+            for pk, rows in changes.items()
         )
 
 
@@ -35,6 +38,5 @@ def recount() -> None:
             cursor.execute(f"LOCK TABLE {TABLE} IN EXCLUSIVE MODE")
     Tally.objects.all().delete()
     Tally.objects.bulk_create(
-        Tally(None, pk, *(figures[name] for name in FIGURES))
-        for pk, figures in tallies.counted().items()
+        Tally(campaign_id=pk, **figures) for pk, figures in tallies.counted().items()
     )
