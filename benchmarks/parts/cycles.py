@@ -1,5 +1,6 @@
 """Take, load and submit one-item tasks: 16 workers, as the pool of open tasks grows."""
 
+import sys
 from typing import Any
 
 from benchmarks import texts
@@ -23,7 +24,8 @@ def run(bench: Bench) -> None:
         for tool in _tools(bench, peers=size in SHARED):
             done = _work(tool, max(bench.size(size), 2 * PLACES), seconds)
             rows.append({"open": size, "tool": tool.label, **done.figures(), **_ours(tool)})
-    for tool in _tools(bench, peers=False):
+    for database in bench.databases:
+        tool = PivotCrowd(bench, database)
         tool.reads_receipts, tool.label = True, f"{tool.label}, with receipts"
         done = _work(tool, SHARED[0], seconds)
         rows.append({"open": SHARED[0], "tool": tool.label, **done.figures(), **_ours(tool)})
@@ -37,7 +39,7 @@ def run(bench: Bench) -> None:
     show(rows)
 
 
-def _tools(bench: Bench, *, peers: bool) -> list[Any]:
+def _tools(bench: Bench, *, peers: bool) -> list[Pool]:
     tools: list[Pool] = [PivotCrowd(bench, database) for database in bench.databases]
     if peers and bench.peers:
         tools += [Pearmut(bench), Potato(bench), SerialPotato(bench)]
@@ -52,7 +54,9 @@ def _work(tool: Pool, size: int, seconds: float) -> Run:
         cycles = [tool.worker(number, Browser(port)) for number in range(WORKERS)]
         if size > PLACES:
             tool.settle(cycles)
-        return drive(cycles, lambda turn, so_far: so_far < seconds)
+        done = drive(cycles, lambda turn, so_far: so_far < seconds)
+    print(f"{tool.label}, {size:,} open: {done.rate:.1f} a second", file=sys.stderr)
+    return done
 
 
 def _ours(tool: Pool) -> dict[str, Any]:
