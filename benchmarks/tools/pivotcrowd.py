@@ -1,4 +1,5 @@
 import re
+import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -38,6 +39,9 @@ class PivotCrowd(Pool):
     @contextmanager
     def serving(self) -> Iterator[int]:
         with self.site.serving() as (port, _):
+            # The first of its processes to start would otherwise get every connection.
+            Browser(port).get("/")
+            time.sleep(0.5)
             yield port
 
     def worker(self, number: int, browser: Browser) -> Cycle:
