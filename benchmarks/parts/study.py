@@ -70,6 +70,9 @@ def run(bench: Bench) -> None:
                     ours.silently(line)
                 rows[line][f"{database}, s"] = time.perf_counter() - began
         print(f"{database}: {outcome(ours, top, held_out)}")
+        flags = ours.sql("SELECT CAST(flags AS text) FROM annotations_assignment")
+        signals = Counter(flag["signal"] for (found,) in flags for flag in json.loads(found))
+        print(f"Held and approved: {dict(signals)}")
     show(list(rows.values()))
 
 
