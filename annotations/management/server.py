@@ -19,9 +19,12 @@ THREADS = 8
 def listen(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        return socket.create_server((host, port), family=family, backlog=2048)
+        listener = socket.create_server((host, port), family=family, backlog=2048)
     except (OSError, OverflowError) as error:
         raise Refused(f"Cannot listen on {host}:{port} ({error}). Try another --port.") from error
+    # Gunicorn sets this too late for connections made while it starts, whose replies wait 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def run(listener: socket.socket, processes: int) -> None:

@@ -91,6 +91,7 @@ def pages(ours: Installation, password: str) -> dict[str, tuple[float, str]]:
         form = {"csrfmiddlewaretoken": browser.cookies["csrftoken"], "username": "owner"}
         browser.post(f"{site}/admin/login/", form | {"password": password})
         browser.headers["Authorization"] = f"Bearer {token}"
+        time.sleep(3)  # for the server's first sync
         return {path: visit(browser, f"{site}/{path}") for path in PAGES}
 
 
