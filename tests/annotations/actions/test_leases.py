@@ -7,7 +7,7 @@ from django.test.utils import CaptureQueriesContext
 from annotations.actions import campaigns, leases
 from annotations.actions.sync import sync
 from annotations.models import Item, Payment, Sentence
-from tests import builders
+from tests import builders, queries
 from tests.builders import age, complete, open_places, publish, submit, worker
 
 
@@ -111,7 +111,7 @@ def test_a_cycle_takes_as_many_queries_in_a_large_campaign(db, tmp_path):
     collection, counts = builders.collection(tmp_path, 40), []
     for language, limit in (("hi", 5), ("ta", 40)):
         campaign, who = publish(collection, language, limit=limit, per_task=1), worker()
-        with CaptureQueriesContext(connection) as queries:
+        with CaptureQueriesContext(connection) as captured:
             complete(campaign, who)
-        counts.append(len(queries))
+        counts.append(queries.count(captured))
     assert counts[0] == counts[1]

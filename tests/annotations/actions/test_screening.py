@@ -9,7 +9,7 @@ from annotations.lib.signals import SIGNALS
 from annotations.models import Payment
 from annotations.models.screening import Fingerprint, SpellingProfile
 from annotations.reports import conduct
-from tests import builders
+from tests import builders, queries
 
 LONG = [
     "A woman wearing yellow boots carries three heavy baskets across the market",
@@ -115,7 +115,7 @@ def test_screening_asks_the_same_number_of_questions_however_much_work_there_is(
     campaign, who = publish("hi", size=45), builders.worker()
     counts = []
     for _ in range(15):
-        with CaptureQueriesContext(connection) as queries:
+        with CaptureQueriesContext(connection) as captured:
             write(campaign, who)
-        counts.append(len(queries))
+        counts.append(queries.count(captured))
     assert len(set(counts[2:])) == 1
