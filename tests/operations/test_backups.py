@@ -13,6 +13,7 @@ from django.db import connection
 
 from annotations.actions import ingest, storage
 from annotations.actions.backups import saving
+from annotations.lib.media.limits import MAX_BYTES
 from annotations.models import Answer, Collection, Job, Pivot
 from tests import builders
 from tests.operations.study import EARLIER
@@ -159,3 +160,16 @@ def test_the_files_of_an_imported_zip_follow_to_the_new_home(crowd, new_home, se
     settings.CROWD_HOME = new_home.rename(tmp_path / "elsewhere")
     crowd("restore", tmp_path / "b.zip")
     assert "Ready to show: 2" in crowd("fetch_media")[1]
+
+
+def test_a_file_too_large_to_show_does_not_spoil_a_backup(crowd, new_home, tmp_path):
+    with zipfile.ZipFile(zipped := tmp_path / "gifs.zip", "w") as archive:
+        archive.writestr("long.gif", b"GIF89a")
+    ingest.import_pivots(zipped)
+    with Path(Pivot.objects.get().source).open("ab") as file:
+        file.truncate(MAX_BYTES + 1)
+    told = crowd("backup", "--output", tmp_path / "b.zip")[1]
+    crowd("flush", "--no-input")
+    crowd("restore", tmp_path / "b.zip")
+    assert Pivot.objects.get().key == "long.gif"
+    assert "Not copied: 1" in told

@@ -17,6 +17,7 @@ from django.utils import timezone
 from annotations.actions import ingest, own_files
 from annotations.actions.backups import tables
 from annotations.actions.backups.archive import FORMAT, KEY, MANIFEST
+from annotations.lib.media.limits import MAX_BYTES
 from annotations.lib.progress import track
 from annotations.lib.writing.output import is_stream, output_file
 from annotations.lib.writing.rows import batches
@@ -50,8 +51,8 @@ def save(path: str) -> list[str]:
         lines.append(f"Missing from storage: {len(missing):,} files, such as {missing[0]}.")
     if outside:
         lines.append(
-            f"Not copied: {len(outside):,} files in your own folders that no campaign has shown, "
-            f"such as {outside[0]}. Keep those folders too."
+            f"Not copied: {len(outside):,} files that are too large to show, or are in your own "
+            f"folders and no campaign has shown, such as {outside[0]}. Keep those too."
         )
     return lines
 
@@ -91,10 +92,11 @@ def _media(archive: zipfile.ZipFile, names: list[str]) -> list[str]:
 
 
 def _imported(archive: zipfile.ZipFile, sources: list[str]) -> list[str]:
-    """Return those that lie outside the installation."""
+    """Return those that lie outside the installation, or are too large to show or to restore."""
     outside, root = [], ingest.unpacked_zips()
     for source in sources:
-        if (path := Path(source)).is_relative_to(root) and path.is_file():
+        path = Path(source)
+        if path.is_relative_to(root) and path.is_file() and path.stat().st_size <= MAX_BYTES:
             archive.write(path, f"imported/{path.relative_to(root)}", zipfile.ZIP_STORED)
         else:
             outside.append(source)
