@@ -8,6 +8,8 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager, suppress
+from itertools import cycle, islice
+from random import SystemRandom
 from urllib.parse import urlsplit
 
 import pytest
@@ -40,9 +42,23 @@ def environment(**extra):
     return os.environ | shared | {name: str(value) for name, value in extra.items()}
 
 
+def _ports():
+    """Below those the kernel hands out, which any connection could take before a server binds.
+
+    Each xdist process has a range of its own.
+    """
+    first = 12_000 + 2500 * (int(os.environ.get("PYTEST_XDIST_WORKER", "gw0")[2:]) % 8)
+    return cycle(SystemRandom().sample(range(first, first + 2500), 2500))
+
+
+PORTS = _ports()
+
+
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+    for port in islice(PORTS, 100):
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
+    raise AssertionError("no port is free")
 
 
 def wait_for(condition, seconds=90):

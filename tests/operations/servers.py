@@ -129,14 +129,13 @@ class S3(Service):
             "volume.minFreeSpace": "10MiB",
         }
         command = [need("weed"), "server", *(f"-{flag}={value}" for flag, value in flags.items())]
-        super().__init__(command, cwd=folder, **QUIET)
+        super().__init__(command, lambda: all(map(listening, ports.values())), cwd=folder)
         self.port = ports["s3.port"]
 
     def new_bucket(self, name):
         """Return the settings that use it."""
         import boto3
 
-        wait_for(lambda: listening(self.port))
         url = f"http://127.0.0.1:{self.port}"
         keys = {"aws_access_key_id": S3_KEY, "aws_secret_access_key": S3_SECRET}
         boto3.client("s3", "us-east-1", endpoint_url=url, **keys).create_bucket(Bucket=name)
