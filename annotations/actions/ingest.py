@@ -160,7 +160,8 @@ def add_sentences(
         ]
         frames = _frames(collection, {pk for pk, _, still in rows if still})
         said = [(frames.get(pk, pk) if still else pk, text) for pk, text, still in rows]
-        _store(result, said, *_compare(collection, said, tag, system, ids), tag, system, actor)
+        new, scores = _compare(collection, said, tag, system, ids)
+        _store(result, said, _add_frames(collection, new, ids), scores, tag, system, actor)
     return result
 
 
@@ -221,18 +222,24 @@ def _media_note(listed: list[str], found: set[str]) -> str:
 
 
 def _frames(collection: Collection, wanted: set[int]) -> dict[int, int]:
-    """Each GIF's frame. One not yet extracted gets its row now and its picture when needed."""
+    """Each GIF's frame. One with no row yet is minus its GIF's id, so that nothing is written."""
     if not wanted:
         return {}
+    gifs = collection.pivots.filter(frame="", type=Pivot.Type.GIF).values_list("pk", flat=True)
     # Ordered so that the middle frame wins where there are two.
     frames = collection.pivots.exclude(frame="").order_by("frame").values_list("parent_id", "pk")
-    lacking = wanted - {parent for parent, _ in frames.all()}
-    gifs = collection.pivots.filter(frame="", type=Pivot.Type.GIF).values_list("pk", "key")
-    new = [(pk, key) for pk, key in gifs.order_by("pk") if pk in lacking]
+    return {pk: -pk for pk in gifs if pk in wanted} | dict(frames)
+
+
+def _add_frames(collection: Collection, new: Said, ids: dict[str, int]) -> Said:
+    """Give the frames numbered below zero their rows. They get their pictures when needed."""
+    lacking = {-pk for pk, _ in new if pk < 0}
+    rows = sorted((pk, key) for key, pk in ids.items() if pk in lacking)
     bulk.insert(
-        Pivot, ["parent_id", "key"], new, collection_id=collection.pk, frame="middle", type="image"
+        Pivot, ["parent_id", "key"], rows, collection_id=collection.pk, frame="middle", type="image"
     )
-    return dict(frames.all())
+    frames = _frames(collection, lacking)
+    return [(frames[-pk] if pk < 0 else pk, text) for pk, text in new]
 
 
 def _compare(

@@ -7,6 +7,7 @@ from django.db import connection
 
 from annotations.actions import bulk
 from annotations.lib import progress
+from annotations.lib.reading.limits import MAX_DESCRIPTIONS
 from annotations.models import Collection, Pivot, Sentence
 from tests import builders
 from tests.annotations.lib.reading.saving import save
@@ -223,3 +224,17 @@ def test_an_interrupted_import_is_finished_by_the_next(crowd, tmp_path, monkeypa
     scores = dict(Pivot.objects.values_list("key", "overlap_f1"))
     assert {scores[f"n{n}.gif"] for n in range(20)} == {0.75}
     assert scores["g000.gif"] == pytest.approx(1 / 3)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_refused_import_leaves_no_frames_while_people_work(crowd, tmp_path):
+    builders.publish(builders.collection(tmp_path / "gifs", 2))
+    rows = ["pivot,sentence,condition", "g000.gif,a still shape,image"]
+    many = [f"g001.gif,shape number {n},gif" for n in range(MAX_DESCRIPTIONS)]
+    with pytest.raises(CommandError, match="the limit is"):
+        crowd("import_sentences", save(tmp_path, "\n".join(rows + many)), "--lang", "en")
+    assert (Pivot.objects.count(), Sentence.objects.count()) == (2, 6)
+
+    crowd("import_sentences", save(tmp_path, "\n".join(rows + many[:1])), "--lang", "en")
+    frame = Sentence.objects.get(text="a still shape").pivot
+    assert (frame.frame, frame.parent.key) == ("middle", "g000.gif")
