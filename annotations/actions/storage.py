@@ -68,7 +68,7 @@ def share_sources(pivots: QuerySet[Pivot]) -> None:
         path = Path(row[1])
         if not path.is_file() or path.stat().st_size > limits.MAX_BYTES:
             return row[0], ""  # Preparing it will say why it cannot be used.
-        suffix = path.suffix.lower()
+        suffix = path.suffix.lower().partition("#")[0]  # a.gif#1 is a GIF
         return row[0], keep(path.read_bytes(), SUFFIXES.get(suffix, suffix))
 
     local = list(pivots.filter(file="").exclude(source="").values_list("pk", "source"))

@@ -173,3 +173,22 @@ def test_a_file_too_large_to_show_does_not_spoil_a_backup(crowd, new_home, tmp_p
     crowd("restore", tmp_path / "b.zip")
     assert Pivot.objects.get().key == "long.gif"
     assert "Not copied: 1" in told
+
+
+@pytest.mark.parametrize("stored_earlier", [False, True])
+def test_a_shared_file_with_a_number_after_its_ending_is_restored(
+    crowd, new_home, settings, client, tmp_path, stored_earlier
+):
+    settings.S3_BUCKET = "any"  # so that files go to storage as they are imported
+    builders.catalogue(tmp_path / "gifs", 1).unlink()
+    gif = (tmp_path / "gifs" / "g000.gif").rename(tmp_path / "gifs" / "a.gif#1")
+    ingest.import_pivots(gif.parent)
+    if stored_earlier:
+        Pivot.objects.update(file=storage.keep(gif.read_bytes(), ".gif#1"))
+    crowd("backup", "--output", tmp_path / "b.zip")
+    crowd("flush", "--no-input")
+    shutil.rmtree(settings.MEDIA_ROOT)
+    crowd("restore", tmp_path / "b.zip")
+    with default_storage.open(Pivot.objects.get().file) as restored:
+        assert restored.read() == gif.read_bytes()
+    assert stored_earlier or client.head(Pivot.objects.get().file_url).status_code == 200

@@ -14,8 +14,9 @@ from annotations.lib.progress import track
 
 FORMAT = 1
 MANIFEST, KEY = "manifest.json", "secret_key"
+# 0.1.0 put a file named a.gif#1 in a bucket with that whole ending.
 NAME = re.compile(
-    rf"{MANIFEST}|{KEY}|tables/\w+\.jsonl|media/pivots/(\w\w)/\1\w{{62}}\.\w{{3,4}}"
+    rf"{MANIFEST}|{KEY}|tables/\w+\.jsonl|media/pivots/(\w\w)/\1\w{{62}}\.\w{{3,4}}(?:#\d+)?"
     rf"|imported/[0-9a-f]{{16}}/[^\\\0]+|own/(?:{own_files.NAME.pattern})"
 )
 # Tables shrink about ten times. A zip that swells far more is meant to fill the disk.
