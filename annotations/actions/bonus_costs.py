@@ -49,10 +49,9 @@ def to_lift(campaign: Campaign, hourly: Decimal) -> list[Payment]:
 
 def for_worker(campaign: Campaign, worker: Worker, amount: Decimal, reason: str) -> Payment:
     _require_amount(amount)
-    person = worker.person
-    theirs = campaign.assignments.filter(Q(worker=person) | Q(worker__same_as=person))
+    theirs = campaign.assignments.filter(worker__in=Worker.objects.links_of(worker))
     assignment = theirs.exclude(state__in=["started", "expired", "submitted"]).order_by("pk").last()
-    if assignment is None or person.erased_at:
+    if assignment is None or worker.person.erased_at:
         raise Refused(f"{worker} has no finished work in {campaign} to attach a bonus to.")
     alike = {"kind": Payment.Kind.BONUS, "amount": amount, "reason": reason}
     if Payment.objects.filter(assignment__in=theirs, **alike).exists():

@@ -92,7 +92,7 @@ def _set_blocked(worker: Worker, blocked: bool, actor: str, reason: str) -> None
 def erase(worker: Worker, *, actor: str) -> None:
     """Remove a person's text and details. The ledger's amounts and the audit log stay."""
     person = worker.person
-    links = Worker.objects.filter(Q(pk=person.pk) | Q(same_as=person))
+    links = Worker.objects.links_of(person)
     assignments = Assignment.objects.filter(worker__in=links)
     unpaid = Q(payments__state__in=["owed", "sent", "unknown"], payments__amount__gt=0)
     if assignments.filter(unpaid).exists() and (person.payee or person.recruiter != "link"):

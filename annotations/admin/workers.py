@@ -39,7 +39,7 @@ def listing(request: HttpRequest) -> HttpResponse:
 @page("workers/<int:pk>/", "worker")
 def detail(request: HttpRequest, pk: int) -> HttpResponse:
     worker = get_object_or_404(Worker, pk=pk).person
-    work = Assignment.objects.filter(worker__in=[worker, *worker.aliases.all()])
+    work = Assignment.objects.filter(worker__in=Worker.objects.links_of(worker))
     has_link = worker.recruiter == "link" and not worker.erased_at
     return render(
         request,

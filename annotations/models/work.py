@@ -1,5 +1,6 @@
 import re
 from decimal import Decimal
+from typing import Self
 
 from django.db import models
 from django.db.models import Q
@@ -22,6 +23,11 @@ class WorkerQuerySet(models.QuerySet["Worker"]):
         if found := self.filter(match).first():
             return found
         raise Refused(f"There is no worker {name}. Give a label such as w12, or an invited name.")
+
+    def links_of(self, worker: "Worker") -> Self:
+        """The person behind this worker, and every link that was merged into them."""
+        person = worker.same_as_id or worker.pk
+        return self.filter(Q(pk=person) | Q(same_as=person))
 
 
 class Worker(models.Model):

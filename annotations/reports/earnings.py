@@ -15,9 +15,8 @@ class Earnings(NamedTuple):
 
 def of(person: Worker) -> list[Earnings]:
     """Rewards and bonuses under all of a person's links, for each currency."""
-    links = Worker.objects.filter(Q(pk=person.pk) | Q(same_as=person))
     totals = (
-        Payment.objects.filter(assignment__worker__in=links)
+        Payment.objects.filter(assignment__worker__in=Worker.objects.links_of(person))
         .exclude(state=Payment.State.REFUSED)
         .values_list("currency")
         .annotate(
