@@ -19,7 +19,7 @@ def covered(like: Campaign) -> Counter[Key]:
         campaigns = campaigns.filter(live=True)  # a rehearsal in a sandbox covers nothing real
     items = Item.objects.filter(task__campaign__in=campaigns)
     counts: Counter[Key] = Counter()
-    # One statement each would miss a place that is taken between them; this order counts it twice.
+    # Open places come first, so one taken between the queries is counted twice, never missed.
     open_items = items.filter(
         ~Q(task__campaign__state=Campaign.State.CLOSED), task__open_places__gt=0
     )
