@@ -100,5 +100,6 @@ def block(*, actor: str, worker: int, reason: str = "", exclude_work: bool = Fal
 
 def erase(*, actor: str, worker: int) -> Result:
     found = Worker.objects.get(pk=worker).person
-    workers.erase(found, actor=actor)
-    return {"lines": [f"The text and details of {found.label} are erased."], "worker": found.pk}
+    notes = workers.erase(found, actor=actor)
+    lines = [f"The text and details of {found.label} are erased.", *notes]
+    return {"lines": lines, "worker": found.pk}

@@ -13,6 +13,7 @@ from django.db.models import F, QuerySet
 
 from annotations.lib.errors import Refused
 from annotations.models import Assignment, Event, Task, prepared
+from annotations.reports import blanks
 
 State = Assignment.State
 SYSTEM = "system"
@@ -84,5 +85,13 @@ def _fill_place(task: int) -> prepared.Change:
 
 def free_place(assignment: Assignment) -> None:
     if assignment.holds_place:
-        Task.objects.filter(pk=assignment.task_id).update(open_places=F("open_places") + 1)
+        task = Task.objects.filter(pk=assignment.task_id)
+        task.update(open_places=F("open_places") + 1)
+        withdraw(blanks.among(task))
         assignment.holds_place = False
+
+
+def withdraw(tasks: QuerySet[Task]) -> None:
+    """Offer their open places no more. Whoever holds one keeps it."""
+    # Full tasks too: the lock orders this with a place that is being given back.
+    tasks.update(places=F("places") - F("open_places"), open_places=0)

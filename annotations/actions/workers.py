@@ -5,18 +5,29 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, Sum
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from annotations.actions import leases, readings, review
-from annotations.actions.moves import State
+from annotations.actions.moves import State, withdraw
 from annotations.lib.errors import Refused
 from annotations.lib.text import clean
-from annotations.models import Answer, Assignment, Campaign, Corpus, Event, Pair, Sentence, Worker
+from annotations.models import (
+    Answer,
+    Assignment,
+    Campaign,
+    Corpus,
+    Event,
+    Pair,
+    Sentence,
+    Task,
+    Worker,
+)
 from annotations.models.fields import new_code
 from annotations.models.postings import Arrival
 from annotations.models.screening import Fingerprint
+from annotations.reports import blanks
 
 LONGEST_NAME = 100
 
@@ -89,8 +100,11 @@ def _set_blocked(worker: Worker, blocked: bool, actor: str, reason: str) -> None
     worker.blocked = blocked
 
 
-def erase(worker: Worker, *, actor: str) -> None:
-    """Remove a person's text and details. The ledger's amounts and the audit log stay."""
+def erase(worker: Worker, *, actor: str) -> list[str]:
+    """Remove a person's text and details. The ledger's amounts and the audit log stay.
+
+    Return what to tell the owner about the tasks that showed their sentences.
+    """
     person = worker.person
     links = Worker.objects.links_of(person)
     assignments = Assignment.objects.filter(worker__in=links)
@@ -118,4 +132,23 @@ def erase(worker: Worker, *, actor: str) -> None:
             link.name = link.payee = link.payee_key = link.address = ""
             link.save()
             Event.objects.create(actor=actor, action="worker.erased", worker=link)
+        notes = _withdraw_blanks(actor)
     readings.forget()
+    return notes
+
+
+def _withdraw_blanks(actor: str) -> list[str]:
+    tasks = blanks.among(Task.objects.exclude(campaign__kind="describe"))
+    offered = tasks.filter(open_places__gt=0).exclude(campaign__state=Campaign.State.CLOSED)
+    lost = dict(offered.values_list("campaign").annotate(Sum("open_places")))
+    withdraw(tasks)
+    notes = []
+    for campaign in Campaign.objects.filter(pk__in=lost).order_by("pk"):
+        notes.append(
+            f"Places withdrawn from {campaign}, since their tasks showed an erased sentence: "
+            f"{lost[campaign.pk]:,}. Publish it again to collect those tasks' other items."
+        )
+        Event.objects.create(
+            actor=actor, action="campaign.withdrawn", reason=notes[-1], campaign=campaign
+        )
+    return notes

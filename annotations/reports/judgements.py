@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from typing import TypeVar
 
-from django.db.models import Q
-
 from annotations.lib import rating_files
 from annotations.lib.errors import Refused
 from annotations.lib.judgements import SCALES, VALUES, Judgement
@@ -12,7 +10,7 @@ from annotations.lib.progress import track
 from annotations.lib.writing import csv_chunks, jsonl_chunks
 from annotations.models import Answer, Assignment, Campaign, Item
 from annotations.models.ratings import RatingSet
-from annotations.reports import tallies
+from annotations.reports import blanks, tallies
 
 T = TypeVar("T")
 Source = Campaign | RatingSet
@@ -70,8 +68,7 @@ def rows(source: Source, *, texts: bool = False) -> Iterator[Judgement]:
 
 def _answers(campaign: Campaign, texts: bool) -> Iterator[Judgement]:
     shown = ["first__text", "second__text"] if texts else []
-    erased = Q(first__text="") | Q(second__text="")
-    listed = Item.objects.filter(~erased, task__campaign=campaign)
+    listed = Item.objects.filter(~blanks.ERASED, task__campaign=campaign)
     items = {
         pk: [str(pk), *(cell or "" for cell in cells)]
         for pk, *cells in listed.values_list("pk", "condition", "scene__key", *shown).iterator()

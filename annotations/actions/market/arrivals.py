@@ -13,11 +13,12 @@ from annotations.actions import leases
 from annotations.actions.leases import TurnedAway
 from annotations.actions.market import submissions
 from annotations.kinds import KINDS
-from annotations.models import Answer, Assignment, Campaign, Worker
+from annotations.models import Answer, Assignment, Campaign, Task, Worker
 from annotations.models.postings import Arrival, Posting, new_secret
 from annotations.recruiters import market
 from annotations.recruiters.errors import RecruiterError
 from annotations.recruiters.marketplace import Visitor
+from annotations.reports import blanks
 
 TASKS_A_WORKER_HOUR = 20  # with NEW_WORKERS_PER_HOUR, the visits allowed from one address
 KEPT = timedelta(days=35)  # past the longest that a marketplace waits for a verdict
@@ -65,6 +66,8 @@ def admit(posting: Posting, visitor: Visitor, receipt: str, address: str) -> Arr
         raise TurnedAway("crowded")
     if posting.finished or posting.task is None:
         raise TurnedAway("no_work")
+    if blanks.among(Task.objects.filter(pk=posting.task.pk)).exists():
+        raise TurnedAway("no_work")  # It stays on the marketplace until the next sync.
     _catch_up(posting.campaign, visitor)
     campaign = posting.campaign
     worker = Worker.objects.filter(

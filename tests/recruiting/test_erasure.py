@@ -1,0 +1,89 @@
+"""Published tasks that show a sentence of a worker who is then erased."""
+
+import pytest
+
+from annotations.actions import leases, review, workers
+from annotations.models import Event, Item, Sentence
+from annotations.reports import integrity
+from tests import builders, raters
+
+ROUNDS = {
+    "rate": {"task": "rate"},
+    "compare": {"task": "compare", "systems": "human,new"},
+    "grade": {"task": "grade", "systems": "human"},
+    "translate": {"task": "translate"},
+    "source": {"task": "grade", "systems": "new", "source": "en"},
+}
+
+
+def study(round_, folder, size=2, **terms):
+    """A round of one item a task, and the writer of a sentence that its first task shows."""
+    shows_english = round_ in ("translate", "source")
+    collection = builders.collection(folder / "study", size, descriptions=1)
+    if shows_english:
+        Sentence.objects.all().delete()
+    describing = builders.publish(collection, "en" if shows_english else "hi", per_task=1, reward=0)
+    builders.fill(describing)
+    raters.add_sentences(collection, folder, system="new")
+    asked = ROUNDS[round_] | {"per_task": 1, "redundancy": 2, "split": "train"} | terms
+    campaign = builders.publish(collection, **asked)
+    scene = campaign.tasks.get(number=1).items.first().scene
+    return campaign, describing.assignments.get(task__items__scene=scene).worker
+
+
+def shown(assignment):
+    with_source = assignment.campaign.options.get("source")
+    slots = [row.slot for row in builders.sheet(assignment).rows if row.slot.item]
+    return [text for slot in slots for text in [*slot.texts, *[slot.source] * bool(with_source)]]
+
+
+@pytest.mark.parametrize("round_", ROUNDS)
+def test_nobody_starts_a_task_with_a_blank_and_work_begun_is_paid(db, tmp_path, round_):
+    campaign, writer = study(round_, tmp_path)
+    begun = leases.take(campaign, builders.worker())
+    answers = raters.inputs(begun)
+    workers.erase(writer, actor="test")
+
+    builders.submit(begun, answers)
+    assert begun.payments.get().state == "owed"
+    later = raters.fill(campaign)
+    assert [all(shown(each)) for each in later] == [True, True]
+    assert Event.objects.get(action="campaign.withdrawn").campaign == campaign
+    assert integrity.faults() == []
+
+
+def test_a_place_that_is_given_back_stays_withdrawn(db, tmp_path):
+    campaign, writer = study("rate", tmp_path)
+    done, begun = raters.complete(campaign), leases.take(campaign, builders.worker())
+    answers = raters.inputs(begun)
+    workers.erase(writer, actor="test")
+    review.reject(done, actor="test", reason="Careless.")
+    leases.expire(begun)
+    assert campaign.tasks.get(number=1).open_places == 0
+    assert builders.submit(begun, answers).payments.get().state == "owed"
+    assert integrity.faults() == []
+
+
+def test_publishing_again_buys_the_rest_and_never_the_erased_pair(db, tmp_path):
+    campaign, writer = study("rate", tmp_path, per_task=2)
+    workers.erase(writer, actor="test")
+    builders.fill(builders.publish(campaign.collection, per_task=1, reward=0))
+    again = builders.publish(campaign.collection, task="rate", per_task=2)
+    offered = Item.objects.filter(task__campaign=again, task__open_places=2)
+    assert [bool(item.first.text) for item in offered] == [True, True]
+
+
+def test_a_marketplace_stops_offering_it_and_pays_for_work_begun(market, link):
+    link.publish(limit=1)
+    writer = link.assignment(link.complete()).worker
+    market.publish(task="rate", redundancy=3)
+    begun, accepted = market.start(), market.accept(market.new_worker())
+    workers.erase(writer, actor="test")
+
+    assert accepted.open(accepted.url).consent().notice == "no_work"
+    market.sync()
+    assert market.free_places() == 0
+    market.hand_in(begun.answer(**dict.fromkeys(("score-1", "score-2"), "5")))
+    market.sync()
+    assert market.received(begun) == 1
+    assert integrity.faults() == []
