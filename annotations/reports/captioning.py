@@ -9,6 +9,7 @@ from django.core.files.storage import default_storage
 from annotations.lib.errors import Refused
 from annotations.lib.writing import write
 from annotations.models import Collection, Sentence
+from annotations.reports import sandbox
 from annotations.reports.corpora import Pairs, Recipe
 from annotations.training import records
 from annotations.training.examples import Example, paired_languages
@@ -71,6 +72,7 @@ def examples(collection: Collection, recipe: Captioning) -> list[Example]:
 def references(collection: Collection, language: str) -> dict[str, list[str]]:
     """What people wrote about each pivot or its frame."""
     sentences = Sentence.objects.usable().filter(pivot__collection=collection, language=language)
+    sentences = sentences.filter(sandbox.work(collection, [language]).kept)
     said = defaultdict(list)
     for key, text in sentences.order_by("pk").values_list("pivot__key", "text").iterator():
         said[key].append(text)

@@ -18,7 +18,7 @@ from annotations.lib.statistics import formats
 from annotations.lib.text import tokens
 from annotations.lib.writing.rows import batches
 from annotations.models import Assignment, Campaign, Collection, Pivot, Sentence
-from annotations.reports import results
+from annotations.reports import results, sandbox
 from annotations.reports.corpora import Pairs
 from annotations.reports.corpus_files import Parts
 from annotations.reports.frozen import Frozen
@@ -49,6 +49,9 @@ def write(
     sides, assignments, scenes, scores = _survey(parts)
     total = sum(parts.counts.values())
     overlap = _overlap(scenes)
+    campaigns = _campaigns(assignments)
+    trial = not all(each["campaign"].live for each in campaigns)
+    ratings = ratings or _rated(pairs.collection, parts.languages, trial)
     context = {
         "metadata": _metadata(title, parts, paths, license),
         "title": formats.markdown_text(title),
@@ -66,11 +69,12 @@ def write(
             {"language": language, "tokens": f"{side.tokens / total:.1f}", **side.origins}
             for language, side in zip(languages, sides, strict=True)
         ],
-        "campaigns": _campaigns(assignments),
+        "campaigns": campaigns,
+        "trial": sandbox.TRIAL if trial else "",
         "overlap": f"{fmean(overlap):.3f}" if overlap else "",
         "scored_scenes": len(overlap),
         "score": f"{fmean(scores):.3f}" if scores else "",
-        "reports": [_report(name) for name in ratings or _rated(pairs.collection, parts.languages)],
+        "reports": [_report(name) for name in ratings],
         "license": formats.markdown_text(license),
         "pivot_terms": _quoted(pivot_terms),
     }
@@ -171,11 +175,12 @@ def _consent(campaign: Campaign) -> str:
     return unescape(strip_tags(re.sub(r"<br>|</(?:p|li|h\d)>", "\n", page)))
 
 
-def _rated(collection: Collection, languages: tuple[str, str]) -> list[str]:
+def _rated(collection: Collection, languages: tuple[str, str], trial: bool) -> list[str]:
     campaigns = collection.campaigns.filter(
         kind="rate", assignments__state=Assignment.State.COUNTED
     )
-    found = campaigns.values_list("name", "options__pair")
+    quoted = campaigns if trial else campaigns.filter(live=True)
+    found = quoted.values_list("name", "options__pair")
     return sorted({name for name, pair in found if set(pair) == set(languages)})
 
 

@@ -12,7 +12,7 @@ from annotations.lib.errors import Refused
 from annotations.lib.languages import resolve
 from annotations.lib.pairing import choice
 from annotations.models import Collection, Sentence
-from annotations.reports import pairing, scoring
+from annotations.reports import pairing, sandbox, scoring
 from annotations.reports.scenes import Group, Text, groups
 
 CONDITIONS = ("gif", "image", "both")
@@ -104,6 +104,10 @@ class Pairs:
     def _everything(self) -> list[Group]:
         return list(self._read())
 
+    @property
+    def _sandbox(self) -> sandbox.Work:
+        return sandbox.work(self.collection, self.recipe.languages, self.recipe.last_sentence)
+
     def _read(self) -> Iterator[Group]:
         recipe = self.recipe
         return groups(
@@ -120,7 +124,7 @@ class Pairs:
         )
         if recipe.last_sentence is not None:
             translations = translations.filter(pk__lte=recipe.last_sentence)
-        translated = translations.exists()
+        translated = translations.filter(self._sandbox.kept).exists()
         for group in found:
             if recipe.pivot not in ("both", group.condition):
                 continue
@@ -184,7 +188,7 @@ class Pairs:
             lines.append(f"{tally['unselected']:,} sentences are on pivots that are not selected.")
         if not self.recipe.include_held:
             lines += self._held()
-        return "\n".join(lines)
+        return "\n".join(lines + self._sandbox.notes)
 
     def _held(self) -> list[str]:
         held = Sentence.objects.filter(

@@ -5,10 +5,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
+from django.db.models import Q
 from django.db.models.functions import Coalesce
 
 from annotations.lib.errors import Refused
-from annotations.models import Corpus
+from annotations.models import Corpus, Sentence
+from annotations.reports import sandbox
 from annotations.reports.corpora import Pairs, Recipe, Row
 
 
@@ -58,4 +60,7 @@ class Frozen(Pairs):
         return f"Pairs were removed on {when:%Y-%m-%d}, when a worker's data was erased."
 
     def summary(self) -> str:
-        return f"{self.tally['pairs']:,} pairs of the corpus {self.corpus}. {self.change}".strip()
+        told = f"{self.tally['pairs']:,} pairs of the corpus {self.corpus}. {self.change}".strip()
+        typed = Sentence.objects.filter(answer__assignment__campaign__live=False)
+        trial = self.corpus.pairs.filter(Q(first__in=typed) | Q(second__in=typed)).exists()
+        return f"{told}\n{sandbox.TRIAL}" if trial else told

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from django.db.models.functions import Coalesce
 
 from annotations.models import Collection, Pivot, Sentence
+from annotations.reports import sandbox
 
 
 class Text(NamedTuple):
@@ -37,7 +38,8 @@ def groups(
     include_held: bool = False,
     last_sentence: int | None = None,
 ) -> Iterator[Group]:
-    usable = Sentence.objects.usable(include_held=include_held)
+    kept = sandbox.work(collection, languages, last_sentence).kept
+    usable = Sentence.objects.usable(include_held=include_held).filter(kept)
     if last_sentence is not None:
         usable = usable.filter(pk__lte=last_sentence)
     rows = (
