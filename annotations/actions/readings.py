@@ -28,6 +28,7 @@ def forget() -> None:
     for result in Job.objects.filter(result__has_key="file").values_list("result", flat=True):
         handover.discard(result["file"])
     _all().filter(state=Job.State.DONE).delete()
+    Job.objects.filter(result__has_key="quotes_workers").delete()
 
 
 def _all() -> QuerySet[Job]:

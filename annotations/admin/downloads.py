@@ -28,6 +28,7 @@ from annotations.reports.corpora import Pairs
 from annotations.reports.releases import About
 
 Result = dict[str, Any]
+SHOWN = 50  # of a sample's translations
 
 
 def offer(request: HttpRequest, function: Callable[..., Result], **arguments: Any) -> HttpResponse:
@@ -91,7 +92,12 @@ def campaign_answers(*, actor: str, name: str) -> Result:
 
 def translations(*, actor: str, collection: int, language: str, size: int, seed: int) -> Result:
     rows = samples.translations(Collection.objects.get(pk=collection), language, size, seed)
-    return _file(f"{language}.sample.csv", csv_chunks(samples.COLUMNS, rows))
+    more = f" The first {SHOWN} are below, and the file has them all." if len(rows) > SHOWN else ""
+    return _file(f"{language}.sample.csv", csv_chunks(samples.COLUMNS, rows)) | {
+        "lines": [f"Translations drawn: {len(rows):,}.{more}"],
+        "table": [["Source", "Translation"], *(row[-2:] for row in rows[:SHOWN])],
+        "quotes_workers": True,
+    }
 
 
 def payout_sheet(*, actor: str) -> Result:

@@ -1,9 +1,9 @@
 import csv
 import io
 
-from annotations.models import Assignment, Corpus, Event, Payment, Pivot, Sentence, Worker
+from annotations.models import Assignment, Corpus, Event, Job, Payment, Pivot, Sentence, Worker
 from annotations.models.roles import Role
-from tests import builders
+from tests import builders, raters
 from tests.annotations.admin.desk import Desk, at, here, said, upload
 
 
@@ -63,6 +63,16 @@ def test_paying_by_sheet_and_by_tick(owner, collection):
     assert (worker, amount) == (ravi, "0.17")
     owner.send(at("payouts"), row=f"{reference} {amount}", paid="1")
     assert set(Payment.objects.values_list("state", flat=True)) == {"confirmed"}
+
+
+def test_a_sample_of_translations_is_shown_until_a_worker_is_erased(owner, collection, tmp_path):
+    done = builders.complete(raters.study("translate", collection, tmp_path))
+    page = owner.send(at("sample-translations"), collection=collection.pk, language="hi", size=50)
+    translation = Sentence.objects.filter(language="hi").first()
+    assert translation.text in page.text and translation.source.text in page.text
+    assert translation.text in owner.download(page).decode()
+    owner.send(at("erase", done.worker.pk), label=done.worker.label)
+    assert translation.text not in str(list(Job.objects.values_list("result")))
 
 
 def test_erasing_takes_the_text_out_of_waiting_downloads_too(owner, collection):
