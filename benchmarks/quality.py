@@ -19,6 +19,7 @@ from crowd.cli import forget_settings
 
 PARTS = (
     "pairing",
+    "weights",
     "human",
     "speed",
     "recollection",
@@ -48,6 +49,7 @@ def main(home: Path) -> None:
     import quality_cheats as cheats
     import quality_pairs as pairs
     import quality_raters as raters
+    import quality_weights as weights
 
     from annotations.lib.pairing import encoder, labse, words
     from annotations.lib.progress import listener
@@ -63,6 +65,7 @@ def main(home: Path) -> None:
         print("The labse extra is not installed, so its rows are left out.")
     parts = {
         "pairing": lambda: pairs.pairing(captions, scorers),
+        "weights": lambda: weights.weights(captions),
         "human": lambda: pairs.human_scores(data, scorers),
         "speed": lambda: pairs.speed(data),
         "recollection": lambda: pairs.recollection(captions, scorers),

@@ -20,6 +20,7 @@ Scorer = Callable[[Sequence[Group]], list[np.ndarray]]
 Labels = dict[tuple[str, str], dict[str, int]]
 GOOD = 4
 KEEPS = (1, 0.75, 0.5, 0.25)
+HEADERS = ("pairing", *(f"keep {keep}" for keep in KEEPS), "Spearman")
 
 
 def rows(path: Path) -> list[list[str]]:
@@ -81,6 +82,11 @@ def good(picked: np.ndarray, keep: float = 1) -> float:
     return 100 * float(np.mean(picked[choice.best(picked[:, 0].tolist(), keep), 1] >= GOOD))
 
 
+def figures(pairs: Sequence[np.ndarray]) -> list[str]:
+    shares = [f"{good(chosen(pairs), keep):.1f}" for keep in KEEPS]
+    return [*shares, f"{spearmanr(np.vstack(pairs)).statistic:.3f}"]
+
+
 def pairing(captions: Captions, scorers: dict[str, Scorer]) -> None:
     for name, labels in ("test", captions.test), ("development", captions.development):
         ratings = [np.array(list(rated.values())) for rated in labels.values()]
@@ -97,15 +103,13 @@ def pairing(captions: Captions, scorers: dict[str, Scorer]) -> None:
                 ),
             )
         for method, scorer, hindi in runs:
-            pairs = list(captions.rated(scorer, labels, hindi).values())
-            shares = [f"{good(chosen(pairs), keep):.1f}" for keep in KEEPS]
-            table.append([method, *shares, f"{spearmanr(np.vstack(pairs)).statistic:.3f}"])
+            table.append([method, *figures(list(captions.rated(scorer, labels, hindi).values()))])
         perfect = chosen([np.column_stack([each, each]) for each in ratings])
         table.append(["best possible", *(f"{good(perfect, keep):.1f}" for keep in KEEPS)])
         show(
             f"Pairs rated 4 or 5, % ({name} labels, model-labelled, {len(labels)} Hindi sentences)",
             table,
-            ["pairing", *(f"keep {keep}" for keep in KEEPS), "Spearman"],
+            HEADERS,
         )
 
 
@@ -137,7 +141,7 @@ def speed(data: Path) -> None:
 
 
 def recollection(captions: Captions, scorers: dict[str, Scorer]) -> None:
-    """Each development image has two labelled Hindi sentences: one bought first, one held back."""
+    """Two of each development image's Hindi sentences: one is bought first, one held back."""
     both = defaultdict(list)
     for pivot, text in captions.development:
         both[pivot].append(text)
