@@ -2,6 +2,7 @@
 
 IBM Model 1 (Brown et al. 1993), trained both ways, gives a first guess. It lets "brown" translate
 as "dog" when few writers name colours, so one-to-one matching (Melamed 2000) then refines it.
+That step also learns which parts of a sentence go with which in the other language.
 """
 
 from collections.abc import Callable
@@ -14,12 +15,15 @@ CLUES = (
     "likeness",  # to the likeliest translation in the other sentence
     "lift",  # how much the other sentence raises its odds, by other pivots' evidence alone
     "matched",  # its chance of having a partner when no two words may share one
+    "confirmed",  # the same, by other pivots' evidence alone
     "agreed",  # the share of the pivot's other sentences in its language that use it
     "rarity",
     "clearest",  # its best likeness anywhere, by other pivots' evidence alone
 )
 ROUNDS = 3  # of each model; more only learn the collection's accidents
 PASSES = 4
+ZONES = 5  # parts of a sentence, for learning word order
+CONFIRMED_ODDS = 100  # of a link between words that always translate each other
 SMOOTHING = 1
 UNMATCHED_PRIOR = 3
 RIVALS = 4  # the best of several words beats chance by about this much through luck
@@ -40,6 +44,7 @@ class _Stems:
         self.of_link = layout.slots_of_link[n]
         self.stem, self.in_group = used[slots], in_group[slots]
         self.weight = layout.weight_of_pair[side.pair_of_slot]
+        self.zone = (side.way_through * ZONES).astype(int)
         self.chance = uses / len(used)
         self.rarity = np.log((side.sizes.sum() + 1) / uses)
         self.agreed = (np.minimum(_total(in_group) - 1, others) / np.maximum(others, 1))[slots]
@@ -90,6 +95,7 @@ def clues(layout: Layout, stem: Callable[[str], str]) -> Both:
     for _ in range(ROUNDS - 1):
         links = model_1(translations(links, [side.sum(links) for side in sides]))
     links /= 2  # Model 1 leaves hardly a word unmatched
+    zones = a.zone[a.of_link] * ZONES + b.zone[b.of_link]
     for _ in range(ROUNDS):
         # The odds that two words come together, against each turning up alone.
         alone_a, alone_b = (
@@ -97,18 +103,21 @@ def clues(layout: Layout, stem: Callable[[str], str]) -> Both:
             for side in sides
         )
         together = _total(both, links * weight) * layout.weight_of_pair.sum()
-        links = _one_to_one(a, b, together / (alone_a * alone_b))
+        order = _total(zones, links) / _total(zones) / links.mean()
+        links = _one_to_one(a, b, order * together / (alone_a * alone_b))
 
     # Any two rare words of one pivot look like translations, so its own counts are held back.
     every = [np.ones(len(side.stem)) for side in sides]
     half, strict = (translations(links, every, share) for share in (0.5, 1))
     likeness, strict_likeness = (np.sqrt(np.sqrt(left * right)) for left, right in (half, strict))
+    confirmed = _one_to_one(a, b, CONFIRMED_ODDS * strict[0] * strict[1])
     tables = []
     for side, table in zip(sides, strict, strict=True):
         columns = [
             side.best(likeness),
             np.log1p(side.best(table) / side.chance / RIVALS) / 3,
             side.sum(links),
+            side.sum(confirmed),
             side.agreed,
             side.rarity / 5,
             _greatest(side.stem, side.best(strict_likeness))[side.stem],

@@ -33,6 +33,7 @@ class Side:
         self.length = lengths[sentence_of_pair]
         self.pair_of_slot, place = _spread(self.length)
         self.use_of_slot = _starts(lengths)[sentence_of_pair][self.pair_of_slot] + place
+        self.way_through = (place + 0.5) / self.length[self.pair_of_slot]  # of each slot, 0 to 1
 
 
 class Layout:

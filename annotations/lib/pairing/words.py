@@ -11,7 +11,7 @@ import numpy as np
 import regex
 from anyascii import anyascii
 
-from annotations.lib.pairing import Group, alignment
+from annotations.lib.pairing import Group, alignment, loans
 from annotations.lib.pairing.layout import Layout, distinct_words
 from annotations.lib.progress import track
 
@@ -23,17 +23,17 @@ STEMS: tuple[Callable[[str], str], ...] = (
     lambda word: word[:4],
     lambda word: MARKS.sub("", word)[:3],
 )
-# A column for each of alignment.CLUES, then a constant. They weigh kinds of evidence, not words.
-# `benchmarks/quality.py DATA --only weights` fits them.
+# A column for each of alignment.CLUES, one for loans, then a constant. They weigh kinds of
+# evidence, not words. `benchmarks/quality.py DATA --only weights` fits them.
 WEIGHTS = np.array(
     [
         [  # the collected sentence: shared, missed
-            [1.78, 0.13, 1.09, -0.06, 0.85, -1.33, -0.61],
-            [-2.07, -1.52, 0.03, -0.3, 1.55, 1.64, 0.04],
+            [1.6, -0.02, 1.05, 0.09, -0.02, 1.18, -1.45, 0.83, -0.89],
+            [-1.31, -1.05, 0.18, -1.38, -0.37, 1.54, 1.46, -0.42, 0.08],
         ],
         [  # its partner
-            [0.66, 1.18, 1.15, -0.62, -0.47, -0.56, -0.35],
-            [-2.61, -0.98, -0.26, 0.39, 0.81, 1.47, 1.05],
+            [0.36, 0.92, 0.75, 0.49, -0.44, 0.19, -0.15, -0.56, -0.38],
+            [-1.9, -0.47, -0.26, -1.42, 0.37, 0.86, 1.52, 0.28, 1.06],
         ],
     ]
 )
@@ -60,8 +60,8 @@ def score(groups: Sequence[Group]) -> list[np.ndarray]:
 def gather(layout: Layout) -> list[Evidence]:
     by_side = zip(*(alignment.clues(layout, stem) for stem in STEMS), strict=True)
     return [
-        Evidence(np.mean(tables, axis=0), side.pair_of_slot)
-        for side, tables in zip(layout.sides, by_side, strict=True)
+        Evidence(np.column_stack([np.mean(tables, axis=0), echoed]), side.pair_of_slot)
+        for side, tables, echoed in zip(layout.sides, by_side, loans.echoed(layout), strict=True)
     ]
 
 
