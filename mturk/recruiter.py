@@ -42,6 +42,7 @@ class MTurk(Marketplace):
     title = "MTurk"
     posts_each_task = True
     takes_place = (Status.SUBMITTED, Status.APPROVED, Status.REJECTED)
+    knows_visitors = False
     postings_lapse = True
     overturn_days = 29  # MTurk allows 30, by its own clock
     repeats_bonuses_safely = True

@@ -14,6 +14,7 @@ from django.utils.crypto import salted_hmac
 from annotations.lib.errors import Refused
 from annotations.models import Campaign, Worker
 from annotations.models.screening import LanguageResult
+from annotations.recruiters import recruiter
 from annotations.reports.own_folder import own_folder
 
 ASKED = 5
@@ -23,10 +24,11 @@ WAIT = timedelta(days=1)  # before another attempt
 
 def configure(campaign: Campaign) -> None:
     """Copy the language's questions into the unsaved campaign: the installation's, else ours."""
-    if campaign.recruiter != "link":
+    if not recruiter(campaign.recruiter).knows_visitors:
         raise Refused(
-            "--language-test is for link campaigns. A marketplace's workers must be paid for "
-            "their time, so use its own language filters."
+            f"--language-test cannot be used with {campaign.recruiter}, which confirms who a "
+            "worker is only after their task: anyone could fail the test in another's name. "
+            "Leave it out, or recruit with --via prolific or link."
         )
     name = f"language_tests/{campaign.language}.toml"
     own = own_folder() / name
@@ -78,7 +80,20 @@ def due(campaign: Campaign, worker: Worker) -> Paper | None:
     attempt = last.attempt + 1 if last else 1
     if last and timezone.now() < last.created_at + WAIT:
         return Paper(attempt, [])
-    rng = random.Random(salted_hmac("language test", f"{worker.code} {attempt}").digest())
+    return draw(bank, worker.code, attempt)
+
+
+def ahead(campaign: Campaign, remote_id: str) -> Paper | None:
+    """The same for a marketplace's visitor, who has no row until they consent."""
+    bank = campaign.options.get("language_test")
+    if not bank:
+        return None
+    worker = Worker.objects.filter(recruiter=campaign.recruiter, remote_id=remote_id).first()
+    return due(campaign, worker) if worker else draw(bank, remote_id, 1)
+
+
+def draw(bank: list[list[str]], name: str, attempt: int) -> Paper:
+    rng = random.Random(salted_hmac("language test", f"{name} {attempt}").digest())
     questions = []
     for number, (text, *answers) in enumerate(rng.sample(bank, ASKED), 1):
         options = rng.sample(answers, len(answers))
@@ -88,6 +103,9 @@ def due(campaign: Campaign, worker: Worker) -> Paper | None:
 
 def hand_in(campaign: Campaign, worker: Worker, paper: Paper, chosen: Mapping[str, Any]) -> None:
     """Mark the paper. Only its first hand-in counts."""
+    # A page left open since an earlier attempt shows other questions.
+    if not paper.questions or chosen.get("attempt") != str(paper.attempt):
+        return
     right = sum(chosen.get(question.name) == str(question.right) for question in paper.questions)
     LanguageResult.objects.get_or_create(
         worker=worker,

@@ -89,7 +89,7 @@ class Terms(forms.Form):
         + ", ".join(screening.SWITCHABLE),
     )
     language_test = forms.BooleanField(
-        required=False, help_text="five questions before a worker's first task (link only)"
+        required=False, help_text="five questions before a worker's first task (not on MTurk)"
     )
 
 

@@ -14,6 +14,7 @@ class Recruiter(ABC):
     # A marketplace confirms work before it counts, and spends the budget as places are posted.
     marketplace = False
     rejects_failed_controls = True
+    knows_visitors = True  # on arrival, and not only once they have handed work in
     # Held work is paid after this long, reviewed or not.
     review_days = 7
     # Its fields become flags of publish_hits, inputs on the campaign page and keys in the API.

@@ -3,6 +3,7 @@
 import re
 
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from annotations.kinds import KINDS
 from annotations.lib.languages import resolve
@@ -11,6 +12,10 @@ from annotations.reports.wording import speaking
 
 CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f]")
 LONGEST_MESSAGE = 1024  # MTurk's limit
+TEST_WARNING = gettext_lazy(
+    "Before your first task there is a language test of five questions. If you do not pass, you "
+    "will be asked to return the study, without pay."
+)
 
 
 def title(campaign: Campaign) -> str:
@@ -21,10 +26,11 @@ def title(campaign: Campaign) -> str:
 
 def description(campaign: Campaign) -> str:
     with speaking(campaign.language):
-        return _(
+        about = _(
             "A short task for language research, for fluent speakers of %(language)s. "
             "It takes about %(minutes)s minutes and works on a phone."
         ) % {"language": resolve(campaign.language).native_name, "minutes": campaign.minutes}
+        return f"{about} {TEST_WARNING}" if campaign.options.get("language_test") else about
 
 
 def rejection(campaign: Campaign, reason: str) -> str:

@@ -15,8 +15,7 @@ def sit(request: HttpRequest, visitor: Worker, code: str) -> HttpResponse:
         return pages.notice("bad_link", visitor.language)
     paper = language_tests.due(campaign, visitor.person)
     if request.method == "POST":
-        # A page left open since an earlier attempt shows other questions.
-        if paper and paper.questions and request.POST.get("attempt") == str(paper.attempt):
+        if paper:
             language_tests.hand_in(campaign, visitor.person, paper, request.POST)
         return work.start(visitor, campaign)
     if paper is None:

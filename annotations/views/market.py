@@ -5,16 +5,16 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.views.decorators.csrf import csrf_exempt
 
-from annotations.actions import work
+from annotations.actions import language_tests, work
 from annotations.actions.leases import TurnedAway
 from annotations.actions.market import arrivals, impostors
 from annotations.kinds import KINDS
 from annotations.kinds.sheet import Sheet
 from annotations.lib.csp import policy
 from annotations.lib.errors import Refused
-from annotations.models import Assignment, Campaign, Task
+from annotations.models import Assignment, Campaign, Task, Worker
 from annotations.models.postings import Arrival, Posting, new_secret
-from annotations.recruiters import market
+from annotations.recruiters import market, wording
 from annotations.recruiters.marketplace import Impostor, Visitor
 from annotations.views import pages
 from annotations.views.addresses import client_address
@@ -88,14 +88,38 @@ def _enter(request: HttpRequest, posting: Posting) -> HttpResponse:
         if not visitor.working:
             raise TurnedAway("ended")
         if request.method != "POST":
-            context = {"visitor": visitor, "receipt": new_secret()}
-            return pages.campaign_page("work/market/welcome.html", campaign, 200, **context)
+            return _welcome(campaign, visitor)
         if not visitor.confirmed:
             receipt, address = request.POST.get("receipt", ""), client_address(request)
             arrival = arrivals.admit(posting, visitor, receipt, address)
             return see_other(reverse("market-visit", args=[arrival.receipt]))
-        assignment = arrivals.lease(posting, visitor)
+        worker = arrivals.enrol(posting, visitor)
+        if test := _test(request, campaign, worker):
+            return test
+        assignment = arrivals.lease(posting, visitor, worker)
     return see_other(reverse("market-turn", args=[_signer().sign(f"{posting.pk}-{assignment.pk}")]))
+
+
+def _welcome(campaign: Campaign, visitor: Visitor) -> HttpResponse:
+    paper = language_tests.ahead(campaign, visitor.worker_id)
+    if paper and not paper.questions:
+        return _test_page(campaign, paper)
+    warning = wording.TEST_WARNING if paper else ""
+    context = {"visitor": visitor, "receipt": new_secret(), "warning": warning}
+    return pages.campaign_page("work/market/welcome.html", campaign, 200, **context)
+
+
+def _test(request: HttpRequest, campaign: Campaign, worker: Worker) -> HttpResponse | None:
+    """The language test, until it is passed. It comes before the lease, so it holds no task."""
+    if paper := language_tests.due(campaign, worker):
+        language_tests.hand_in(campaign, worker, paper, request.POST)
+        paper = language_tests.due(campaign, worker)
+    return _test_page(campaign, paper) if paper else None
+
+
+def _test_page(campaign: Campaign, paper: language_tests.Paper) -> HttpResponse:
+    site = market(campaign.recruiter).title
+    return pages.campaign_page("work/market/language_test.html", campaign, paper=paper, site=site)
 
 
 def _identify(request: HttpRequest, posting: Posting) -> Visitor | None:
@@ -115,9 +139,12 @@ def _try_out(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     """A draft's preview: the real pages, with nothing stored."""
     if request.method != "POST":
         return pages.campaign_page("work/welcome.html", campaign)
+    if (bank := campaign.options.get("language_test")) and not request.POST:
+        return _test_page(campaign, language_tests.draw(bank, "preview", 1))
     task = campaign.tasks.earliest("number")
     kind = KINDS[campaign.kind]
-    sheet = Sheet(campaign, kind.slots(task, kind.deal(task, None)), request.POST or None)
+    answers = request.POST if request.POST and "attempt" not in request.POST else None
+    sheet = Sheet(campaign, kind.slots(task, kind.deal(task, None)), answers)
     if pages.is_valid(sheet, campaign):
         return _notice("tried", campaign)
     return pages.task_page(campaign, sheet)

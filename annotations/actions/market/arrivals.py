@@ -31,12 +31,21 @@ def turn_of(posting: Posting, visitor: Visitor) -> Assignment | None:
     ).first()
 
 
-def lease(posting: Posting, visitor: Visitor) -> Assignment:
-    """Give a task to a visitor whom the marketplace vouches for."""
-    campaign = posting.campaign
+def enrol(posting: Posting, visitor: Visitor) -> Worker:
+    """The worker behind a visitor whom the marketplace vouches for, once they have consented."""
     worker, _ = Worker.objects.get_or_create(
-        recruiter=campaign.recruiter, remote_id=visitor.worker_id
+        recruiter=posting.campaign.recruiter,
+        remote_id=visitor.worker_id,
+        defaults={"consented_at": timezone.now()},
     )
+    if worker.blocked:
+        raise TurnedAway("blocked")
+    return worker
+
+
+def lease(posting: Posting, visitor: Visitor, worker: Worker) -> Assignment:
+    """Give that worker a task."""
+    campaign = posting.campaign
     # They gave up an earlier submission to start this one, and sync has not seen that yet.
     earlier = worker.assignments.filter(state=Assignment.State.STARTED)
     for assignment in earlier.exclude(remote_id=visitor.remote_id):
