@@ -133,7 +133,7 @@ class Kind(ABC):
     def deal(self, task: Task, worker: Worker | None, turn: str = "") -> Layout:
         """Draw whatever differs from one worker's page to the next, as JSON they must not see.
 
-        `turn` tells apart the pages of workers who have no row yet.
+        `turn` is the name claimed by a visitor whom their marketplace has yet to confirm.
         """
         return {}
 

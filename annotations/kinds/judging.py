@@ -42,6 +42,12 @@ def scale(labels: Mapping[int, Any]) -> forms.Field:
     )
 
 
+def _dealer(campaign: Campaign, *about: object) -> random.Random:
+    """The seed and this code are no secret, so the server's key is mixed in."""
+    key = repr((campaign.seed, campaign.name, *about))
+    return random.Random(salted_hmac("deal", key, algorithm="sha256").digest())
+
+
 class Judging(Kind):
     open_link = False
     swaps = False
@@ -106,18 +112,27 @@ class Judging(Kind):
 
     def deal(self, task: Task, worker: Worker | None, turn: str = "") -> Layout:
         campaign = task.campaign
-        # The seed and this code are no secret, so the server's key is mixed in.
-        about = (campaign.seed, campaign.name, task.number, worker.pk if worker else turn)
-        rng = random.Random(salted_hmac("deal", repr(about), algorithm="sha256").digest())
+        rng = _dealer(campaign, task.number, worker.pk if worker else turn)
         items = list(task.items.order_by("position").values_list("position", "pivot"))
         entries: list[list[Any]] = [["item", position] for position, _pivot in items]
         shown = {pivot for _position, pivot in items if pivot}
-        entries += [["control", pk] for pk in self.draw_controls(campaign, worker, shown, rng)]
+        if turn:
+            # Anyone can claim any name, and would find the control by what differs between the
+            # pages. So it goes by the task alone, and tasks take the controls in rotation.
+            drawn = self.draw_controls(campaign, None, shown, _dealer(campaign), task.number)
+        else:
+            drawn = self.draw_controls(campaign, worker, shown, rng)
+        entries += [["control", pk] for pk in drawn]
         rng.shuffle(entries)
         return {"slots": [[*entry, self.swaps and rng.random() < 0.5] for entry in entries]}
 
     def draw_controls(
-        self, campaign: Campaign, worker: Worker | None, pivots: set[int], rng: random.Random
+        self,
+        campaign: Campaign,
+        worker: Worker | None,
+        pivots: set[int],
+        rng: random.Random,
+        skip: int = 0,
     ) -> list[int]:
         """Those whose sentences the rater met longest ago, or never; the owner's before ours."""
         columns = ("pk", "first", "second", "origin", "caption__pivot")
@@ -139,9 +154,11 @@ class Judging(Kind):
         drawn = []
         for pool in filter(None, pools):
             rng.shuffle(pool)
+            pool.sort(key=lambda row: row[3] != Control.Origin.IMPORT)
+            start = skip % len(pool)
             ranks = {
-                pk: (met[pk], max(met[first], met[second]), pivot in pivots, origin != "import")
-                for pk, first, second, origin, pivot in pool
+                pk: (met[pk], max(met[first], met[second]), pivot in pivots)
+                for pk, first, second, _origin, pivot in pool[start:] + pool[:start]
             }
             # Two controls that shared a sentence on one page would give each other away.
             drawn.append(min(ranks, key=lambda pk: (ranks[pk][1] > REMEMBERED, ranks[pk])))

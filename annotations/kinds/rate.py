@@ -204,7 +204,8 @@ class Rate(Judging):
 
     def show(self, campaign: Campaign, slots: list[Slot]) -> list[Slot]:
         """Pairs as they were written, and each control in the style of one of them."""
-        items = [slot.item for slot in slots if slot.item]
+        # Not in the page's order, or only the control would change its style from page to page.
+        items = sorted((slot.item for slot in slots if slot.item), key=lambda item: item.pk)
         shown = []
         for slot in slots:
             control = slot.control

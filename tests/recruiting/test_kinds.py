@@ -11,8 +11,8 @@ from annotations.reports import judgements
 from tests import raters
 
 
-def judge(via, answer=None):
-    turn = via.start()
+def judge(via, answer=None, worker=None):
+    turn = via.start(worker)
     if arrival := Arrival.objects.filter(remote_id=turn.remote_id).first():
         dealt = {"task": arrival.posting.task, "layout": arrival.layout}
         page = SimpleNamespace(campaign=via.campaign, **dealt)
@@ -41,7 +41,8 @@ def test_a_failed_rating_is_republished_and_paid_once_its_control_is_retired(mar
     market.sync()
     passed = [judge(market), judge(market)]
     assert len(list(judgements.rows(campaign))) == 2
-    assert len({str(market.assignment(turn).layout) for turn in [failed, *passed]}) > 1
+    if market.name == "prolific":  # On MTurk a task has one control for everyone.
+        assert len({str(market.assignment(turn).layout) for turn in [failed, *passed]}) > 1
 
     control = market.assignment(failed).answers.get(item=None).control
     assert controls.retire(control, actor="test") == 1

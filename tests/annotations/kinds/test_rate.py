@@ -9,7 +9,7 @@ from annotations.actions import campaigns, leases, planning, workers
 from annotations.kinds import KINDS, pair_controls
 from annotations.lib.errors import Refused
 from annotations.lib.rules import check
-from annotations.models import Item, Sentence
+from annotations.models import Item, Sentence, Worker
 from annotations.recruiters import link
 from annotations.reports import judgements
 from annotations.reports.presets import preset
@@ -123,7 +123,7 @@ def test_the_deal_follows_the_seed_and_the_servers_key(collection, tmp_path, set
     task = campaign.tasks.get()
 
     def deals(count):
-        return [KINDS["rate"].deal(task, None, str(turn))["slots"] for turn in range(count)]
+        return [KINDS["rate"].deal(task, Worker(pk=pk))["slots"] for pk in range(count)]
 
     dealt = deals(200)
     found = [(n, pk) for page in dealt for n, (what, pk, _) in enumerate(page) if what == "control"]
