@@ -10,6 +10,7 @@ from django.db.models import Exists, OuterRef, Q, Subquery
 from django.utils import timezone
 
 from annotations.actions import controls, review, screening
+from annotations.kinds.judging import FAILED
 from annotations.lib.judgements import VALUES
 from annotations.lib.signals import Flag, agreement, habits, spelling
 from annotations.models import Answer, Assignment, Campaign, Event, Sentence
@@ -68,7 +69,8 @@ def hold_lucky_passes() -> int:
     )
     held = 0
     for campaign in Campaign.objects.filter(Exists(lately), kind__in=VALUES):
-        for signal, doubted in ("controls", _failing), ("disagrees", _disagreeing):
+        doubts = {"controls": _failing, "straight": _lining, "disagrees": _disagreeing}
+        for signal, doubted in doubts.items():
             if signal not in screening.heeded(campaign):
                 continue
             found = dict(doubted(campaign))
@@ -92,12 +94,30 @@ def _failing(campaign: Campaign) -> Iterator[tuple[int, Flag]]:
             yield from ((pk, flag) for pk, state in theirs.items() if state == State.COUNTED)
 
 
+def _lining(campaign: Campaign) -> Iterator[tuple[int, Flag]]:
+    """The pages with which a line began, which were too short to judge when they came."""
+    held = campaign.assignments.filter(state=State.HELD).values_list("worker", "flags")
+    workers = {worker for worker, flags in held if any(f["signal"] == "straight" for f in flags)}
+    counted = campaign.assignments.filter(worker__in=workers, state=State.COUNTED)
+    flag = Flag("straight", "Its items got one answer, as on a page of this worker's that is held.")
+    for assignment in counted.prefetch_related("answers"):
+        if habits.in_line(conduct.current(assignment, list(assignment.answers.all()))):
+            yield assignment.pk, flag
+
+
 def _disagreeing(campaign: Campaign) -> Iterator[tuple[int, Flag]]:
     if campaign.kind != "rate":  # the others have three raters, and go by majority
         return
     # What this signal held stays in the comparison, so that its verdicts do not shift.
     held = Q(assignment__state=State.HELD, assignment__flags__0__signal="disagrees")
+    failed = Q(assignment__state=State.EXCLUDED, assignment__reason=FAILED)
     answers = Answer.objects.filter(
-        Q(assignment__state=State.COUNTED) | held, assignment__campaign=campaign, item__isnull=False
-    ).values_list("item", "assignment", "assignment__worker", "value__score")
-    yield from agreement.outliers(agreement.Rating(*row) for row in answers.iterator())
+        Q(assignment__state=State.COUNTED) | held | failed,
+        assignment__campaign=campaign,
+        assignment__worker__erased_at=None,
+        item__isnull=False,
+    ).values_list("item", "assignment", "assignment__worker", "value__score", "assignment__state")
+    yield from agreement.outliers(
+        agreement.Rating(item, assignment, worker, score, state == State.EXCLUDED)
+        for item, assignment, worker, score, state in answers.iterator()
+    )

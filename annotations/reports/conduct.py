@@ -86,6 +86,7 @@ def _work(seconds: float, given: list[Given], *, excluded: bool) -> Work:
         pasted=sum("pasted" in value for value in written),
         choices=tuple(choice for choice, control in judged if not control),
         control_choices=tuple(choice for choice, control in judged if control),
+        sided=all(value.get("preference") for value, control, _ in given if not control),
         # Overturning a rejection therefore clears it from the worker's record too.
         failed=excluded and bool(judged),
     )

@@ -51,7 +51,8 @@ SIGNALS = {
     ),
     "straight": Signal(
         "Straight-line ratings",
-        "Every item on the page got the same answer. That is honest only if they are all alike.",
+        "Every item on the page, or on several in a row, got the same answer. That is honest only "
+        "if they are all alike.",
     ),
     "contradiction": Signal(
         "Contradicts own grades",
@@ -65,7 +66,8 @@ SIGNALS = {
     ),
     "disagrees": Signal(
         "Far from other raters",
-        "The ratings differ from those that others gave the same pairs, by twice as much as usual. "
+        "The ratings differ from those that others gave the same pairs, by twice as much as usual, "
+        "or the worker's ratings as a whole hardly follow other raters'. "
         "When two raters have met only each other, both are held, and one may be right.",
     ),
     "blocked": Signal("Blocked worker", "The worker was blocked before this work arrived."),
@@ -89,6 +91,7 @@ class Work:
     # Judgements as they stood on the screen, so that "always the left one" is one choice.
     choices: tuple[Hashable, ...] = ()
     control_choices: tuple[Hashable, ...] = ()
+    sided: bool = False  # each item's answer favours one of two sides, which were drawn by lot
     failed: bool = False
 
 

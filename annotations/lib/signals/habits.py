@@ -1,6 +1,7 @@
 """How a worker works. One odd task proves little, so most of these need a run of them."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import takewhile
 
 from annotations.lib.signals import Flag, Work
 
@@ -10,6 +11,8 @@ RUN = 5
 MOST_CHARACTERS_A_SECOND = 15
 FEWEST_SECONDS_AN_ITEM = 1
 SHORTEST_LINE = 8
+# Two usual pages of comparisons. By chance, one side wins so often once in 2,048 times.
+SHORTEST_LINE_ACROSS_PAGES = 12
 FEWEST_FAILURES = 2
 
 
@@ -31,6 +34,8 @@ def flags(work: Work, earlier: Sequence[Work]) -> Iterator[Flag]:
         yield Flag("straight", f"All {count} items got the same answer.")
     elif run := habit(_level):
         yield Flag("straight", f"All items but the controls got the same answer in {run}.")
+    else:
+        yield from _line_across(recent)
     yield from failed_controls([task.failed for task in recent])
 
 
@@ -38,6 +43,25 @@ def failed_controls(failed: Sequence[bool]) -> Iterator[Flag]:
     """Judge a worker by whether each of their recent tasks failed."""
     if sum(failed) >= max(FEWEST_FAILURES, len(failed) / 2):
         yield Flag("controls", f"{sum(failed)} of the worker's last {len(failed)} tasks failed.")
+
+
+def in_line(work: Work) -> bool:
+    """Whether a page may be part of a line.
+
+    Close systems honestly tie item after item, but not with a control. No side is honestly always
+    the better one, whatever became of the control.
+    """
+    answers = work.choices if work.sided else work.choices + work.control_choices
+    return bool(work.choices) and len(set(answers)) == 1
+
+
+def _line_across(recent: Sequence[Work]) -> Iterator[Flag]:
+    answer = recent[0].choices[:1]
+    pages = list(takewhile(lambda page: in_line(page) and page.choices[:1] == answer, recent))
+    items = sum(len(page.choices) for page in pages)
+    count = items + sum(page.control_choices.count(*answer) for page in pages)
+    if len(pages) > 1 and items >= SHORTEST_LINE and count >= SHORTEST_LINE_ACROSS_PAGES:
+        yield Flag("straight", f"{count} items on {len(pages)} pages in a row got the same answer.")
 
 
 def _too_fast(work: Work) -> bool:

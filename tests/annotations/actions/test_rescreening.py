@@ -26,6 +26,26 @@ def test_always_the_left_side_is_held_however_the_sides_were_swapped(collection,
     assert held_for(raters.complete(campaign, answer=lambda slot: left)) == ["straight"]
 
 
+def test_calling_everything_equally_bad_is_held_from_its_first_usual_page(db, tmp_path):
+    campaign = raters.study("compare", builders.collection(tmp_path / "gifs", 15), tmp_path)
+    who, tie = builders.worker(), {"left": 0, "right": 0, "better": 0}
+    mixed = raters.complete(campaign, who, lambda slot: tie if slot.item else None)
+    first = raters.complete(campaign, who, lambda slot: tie)
+    sync.sync()
+    assert held_for(first) is None
+    assert held_for(raters.complete(campaign, who, lambda slot: tie)) == ["straight"]
+    sync.sync()
+    assert (held_for(mixed), held_for(first)) == (None, ["straight"])
+
+
+def test_always_the_left_side_is_held_though_the_controls_are_answered(db, tmp_path):
+    campaign = raters.study("compare", builders.collection(tmp_path / "gifs", 15), tmp_path)
+    who, left = builders.worker(), {"left": 2, "right": 1, "better": -1}
+    done = [raters.complete(campaign, who, lambda slot: slot.item and left) for _ in range(3)]
+    sync.sync()
+    assert list(map(held_for, done)) == [["straight"]] * 3
+
+
 def test_a_pass_is_held_once_its_worker_has_failed_most_controls(rating):
     who = builders.worker()
     lucky = raters.complete(rating, who)
@@ -49,6 +69,19 @@ def test_a_rater_far_from_the_others_is_held_and_stays_the_only_one(rating):
         sync.sync()
         assert held_for(odd) == ["disagrees"]
         assert not any(map(held_for, honest))
+
+
+def test_a_failed_page_tells_on_its_raters_other_work_and_may_be_erased(db, tmp_path):
+    campaign = raters.study("rate", builders.collection(tmp_path / "gifs", 60), tmp_path)
+    who, gone = builders.worker(), builders.worker()
+    raters.complete(campaign, who, lambda s: {"score": 6 - raters.item_score(s) if s.item else 1})
+    raters.complete(campaign, gone, lambda slot: {"score": 1})
+    honest = [raters.complete(campaign) for _ in range(10)]
+    alone = raters.complete(campaign, who)
+    workers.erase(gone, actor="test")
+    sync.sync()
+    assert held_for(alone) == ["disagrees"]
+    assert not any(map(held_for, honest))
 
 
 def test_judgements_are_read_again_only_after_something_has_happened(rating):

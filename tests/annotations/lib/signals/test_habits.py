@@ -40,6 +40,22 @@ def test_a_level_page_with_its_control_told_apart_needs_a_run():
     assert raised(level, [level] * 4) == ["straight"]
 
 
+@pytest.mark.parametrize(
+    ("answer", "control", "pages"), [(-1, -1, 2), (0, 0, 2), (-1, 3, 3), (0, None, 3), (0, 3, None)]
+)
+def test_a_line_runs_across_short_pages_unless_it_is_of_ties_alone(answer, control, pages):
+    controls = () if control is None else (control,)
+    page = Work(seconds=90, choices=(answer,) * 5, control_choices=controls, sided=bool(answer))
+    assert next((n + 1 for n in range(10) if raised(page, [page] * n)), None) == pages
+
+
+def test_any_other_answer_ends_a_line():
+    left = Work(seconds=90, choices=(-1,) * 5, control_choices=(-1,), sided=True)
+    for choices in (1,) * 5, (-1, -1, -1, -1, -2):
+        assert raised(left, [replace(left, choices=choices), left, left]) == []
+        assert raised(replace(left, choices=choices), [left] * 3) == []
+
+
 def test_a_pass_among_failures_is_doubted():
     assert raised(RATED, [FAILED]) == []
     assert raised(RATED, [FAILED, FAILED]) == ["controls"]
