@@ -13,15 +13,16 @@ from unittest.mock import patch
 
 from django.db import transaction
 from django.utils import timezone
-from quality_pairs import multi30k, rows, show
 
 from annotations.actions import rescreening, screening, work
 from annotations.lib.rules import Rules, script_share
 from annotations.lib.text import clean
 from annotations.lib.writing.rows import batches
 from annotations.models import Answer, Assignment, Campaign, Collection, Item, Pivot, Task, Worker
+from benchmarks.quality_pairs import multi30k, rows, show
 
 CHEATS = ("english", "garbage", "lorum ipsum", "spam")
+ALL_CHEATS = "the four kinds of cheating"
 SYNC_EVERY = 20  # tasks
 
 
@@ -75,7 +76,8 @@ def replay(
     return raised, seconds
 
 
-def dutch(data: Path) -> None:
+def dutch_signals(data: Path, tag: str) -> dict[str, list[set[str]]]:
+    """By their authors' label, the signals on each sentence's task."""
     tasks = defaultdict(list)
     with (data / "dutch-captions" / "answers.csv").open(encoding="utf-8") as file:
         for row in csv.DictReader(file):
@@ -93,31 +95,30 @@ def dutch(data: Path) -> None:
         )
         for end, start, worker in order
     ]
-    totals: Counter[str] = Counter()
-    held: dict[tuple[str, str], int] = Counter()
-    reasons: dict[str, Counter[str]] = defaultdict(Counter)
+    found = defaultdict(list)
+    for key, signals in zip(order, replay(pages, tag)[0], strict=True):
+        for row in tasks[key]:
+            found[row["label"]].append(signals)
+    return {**found, ALL_CHEATS: [signals for label in CHEATS for signals in found[label]]}
+
+
+def share_held(sentences: list[set[str]]) -> float:
+    return statistics.fmean(map(bool, sentences))
+
+
+def dutch(data: Path) -> None:
     # "qaa" is a tag for private use, which no model can know.
-    for tag in "nl", "qaa-Latn":
-        for key, signals in zip(order, replay(pages, tag)[0], strict=True):
-            for row in tasks[key]:
-                for label in [
-                    row["label"],
-                    *["the four kinds of cheating"] * (row["label"] in CHEATS),
-                ]:
-                    held[tag, label] += bool(signals)
-                    if tag == "nl":
-                        totals[label] += 1
-                        reasons[label].update(signals)
+    known, unknown = (dutch_signals(data, tag) for tag in ("nl", "qaa-Latn"))
     show(
         "Dutch captions in the order they came: % of sentences held, by their authors' label",
         [
             [
                 label,
-                total,
-                *(f"{100 * held[tag, label] / total:.1f}" for tag in ("nl", "qaa-Latn")),
-                _listed(reasons[label]),
+                len(sentences),
+                *(f"{100 * share_held(found[label]):.1f}" for found in (known, unknown)),
+                _listed(Counter(signal for signals in sentences for signal in signals)),
             ]
-            for label, total in sorted(totals.items())
+            for label, sentences in sorted(known.items())
         ],
         ["label", "sentences", "as Dutch", "as a language no model knows", "signals, as Dutch"],
     )

@@ -3,22 +3,26 @@
 import csv
 import random
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from datetime import timedelta
 from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
 from django.db import transaction
-from quality_pairs import show
 
 from annotations.actions import campaigns, leases, planning, sync, work, workers
 from annotations.kinds import KINDS
+from annotations.kinds.base import Slot
 from annotations.kinds.sheet import Sheet
+from annotations.lib.signals import Work, habits
+from annotations.lib.writing.rows import batches
 from annotations.models import Assignment, Campaign, Collection, Pivot, Sentence, Worker
 from annotations.reports import judgements
+from benchmarks.quality_pairs import show
 
-SEEDS = range(20)
+SEEDS = range(1000, 1100)  # The signals' thresholds were chosen on seeds 0 to 299.
+LIMIT = 0.05
 PIVOTS = 100
 HONEST = 14
 BAD: list[Callable[[random.Random], int]] = [
@@ -39,22 +43,63 @@ class Outcome(NamedTuple):
 
 
 def simulate(data: Path) -> None:
-    scores = defaultdict(list)
-    with (data / "ratings" / "synthetic-table3-rate.csv").open(encoding="utf-8") as file:
-        for row in csv.DictReader(file):
-            scores[row["condition"]].append(int(row["score"]))
     table: list[list[object]] = []
     for language in "hi", "ta":
-        for name, terms in SETTINGS.items():
-            errors, held = zip(*(_round(language, terms, scores, s) for s in SEEDS), strict=True)
-            within = f"{sum(error <= 0.05 for error in errors)} of {len(errors)}"
+        for name in SETTINGS:
+            errors, held = zip(*rounds(data, language, name, SEEDS), strict=True)
+            within = f"{sum(error <= LIMIT for error in errors)} of {len(errors)}"
             figures = [f"{fmean(errors):.3f}", f"{max(errors):.3f}", within, f"{fmean(held):.1%}"]
             table.append([language, name, *figures])
     show(
         "30% bad raters: how far the worse condition's mean is from the honest raters' own",
         table,
-        ["", "settings", "mean", "worst", "rounds within 0.05", "honest tasks held"],
+        ["", "settings", "mean", "worst", f"rounds within {LIMIT}", "honest tasks held"],
     )
+    show(
+        "Real raters' preferences in pages of five: % of pages held as straight lines",
+        [
+            ["A always on the left, and no controls", f"{100 * lines_held(data, None):.2f}"],
+            [
+                "sides by lot, and a control",
+                f"{100 * fmean(lines_held(data, s) for s in SEEDS):.2f}",
+            ],
+        ],
+        ["pages", "held"],
+    )
+
+
+def lines_held(data: Path, seed: int | None) -> float:
+    """The share of pages held, on arrival or by sync. With a seed they are dealt as ours are.
+
+    These raters had two answers to choose from and ours have seven, so ours line up less often.
+    """
+    rng, given = random.Random(seed), defaultdict(list)
+    with (data / "ratings" / "paraphrase-compare.csv").open(encoding="utf-8") as file:
+        for row in csv.DictReader(file):
+            given[row["worker"]].append(-1 if row["preference"] == "A" else 1)
+    sides, controls = ([1], 0) if seed is None else ([-1, 1], 1)
+    held = []
+    for preferences in given.values():
+        pages = [
+            Work(
+                seconds=180,
+                choices=tuple(preference * rng.choice(sides) for preference in page),
+                control_choices=tuple(rng.choices(sides, k=controls)),
+                sided=True,
+            )
+            for page in batches(preferences, KINDS["compare"].per_task)
+        ]
+        caught = any(any(habits.flags(page, pages[:n][::-1])) for n, page in enumerate(pages))
+        held += [caught and habits.in_line(page) for page in pages]
+    return fmean(held)
+
+
+def rounds(data: Path, language: str, settings: str, seeds: Iterable[int]) -> list[Outcome]:
+    scores = defaultdict(list)
+    with (data / "ratings" / "synthetic-table3-rate.csv").open(encoding="utf-8") as file:
+        for row in csv.DictReader(file):
+            scores[row["condition"]].append(int(row["score"]))
+    return [_round(language, SETTINGS[settings], scores, seed) for seed in seeds]
 
 
 @transaction.atomic
@@ -113,7 +158,7 @@ def _rate(
     assignment.started_at -= timedelta(minutes=3)
     assignment.save(update_fields=["started_at"])
     slots, answers = KINDS["rate"].slots(assignment.task, assignment.layout), {}
-    for number, slot in enumerate(slots, 1):
+    for number, slot in sorted(enumerate(slots, 1), key=lambda each: _undealt(each[1])):
         if cheat:
             score = cheat(rng)
         elif slot.item:
@@ -126,3 +171,8 @@ def _rate(
     if not sheet.is_valid():
         raise ValueError(sheet.errors)
     return work.submit(assignment, sheet.answers())
+
+
+def _undealt(slot: Slot) -> tuple[int, int]:
+    """A page's order depends on the server's key and on row ids, and a round must not."""
+    return (0, slot.item.position) if slot.item else (1, slot.control.passed_by({"score": 5}))
