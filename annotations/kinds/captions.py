@@ -171,7 +171,11 @@ class Captions(Judging):
                 yield Captioned(scene, pivot, condition, chosen)
 
     def pools(self, campaign: Campaign) -> list[QuerySet[Control]]:
-        return [campaign.controls.filter(caption__current=True, caption__pivot__excluded=False)]
+        pool = campaign.controls.filter(caption__current=True, caption__pivot__excluded=False)
+        if language := campaign.options["source"]:
+            sources = self.sources(language).filter(pivot=OuterRef("caption__pivot"))
+            pool = pool.filter(Exists(sources))
+        return [pool]
 
     def new_controls(self, campaign: Campaign) -> list[Control]:
         pools = self.live_pools(campaign)

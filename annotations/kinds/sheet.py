@@ -27,11 +27,15 @@ class Sheet(forms.Form):
         self.earlier: list[Any] = []
         self.rows: list[Row] = []
         for number, slot in enumerate(slots, 1):
+            # Erased after the page was dealt. The other inputs keep their names.
+            if "" in slot.texts or (slot.item and slot.item.first_id and not str(slot.item.first)):
+                continue
             fields = self.kind.fields(campaign, slot, self.earlier)
             for name, field in fields.items():
                 self.fields[f"{name}-{number}"] = field
                 setattr(self, f"clean_{name}-{number}", self._remember)
-            self.rows.append(Row(number, slot, {name: self[f"{name}-{number}"] for name in fields}))
+            bound = {name: self[f"{name}-{number}"] for name in fields}
+            self.rows.append(Row(len(self.rows) + 1, slot, bound))
 
     def _remember(self) -> Any:
         self.earlier.append(value := next(reversed(self.cleaned_data.values())))
@@ -51,7 +55,8 @@ class Sheet(forms.Form):
                 # work/paste.js adds this input.
                 | (
                     {"pasted": True}
-                    if "text" in fields and self.data.get(f"pasted-{number}")
+                    if "text" in fields
+                    and self.data.get(fields["text"].name.replace("text", "pasted"))
                     else {}
                 ),
             )

@@ -16,7 +16,7 @@ from annotations.lib.progress import track
 from annotations.lib.writing.rows import batches
 from annotations.models import Answer, Assignment, Campaign, Item, Payment, Pivot, Sentence, Task
 from annotations.models.postings import Submission
-from annotations.reports import tallies
+from annotations.reports import blanks, tallies
 from annotations.reports.snapshot import snapshot
 
 State, Pay = Assignment.State, Payment.State
@@ -122,8 +122,11 @@ def _answers() -> Iterator[str]:
         for_items=Count("answers__item"),
         different=Count("answers__item", filter=own, distinct=True),
     )  # fmt: skip
-    items = _count(Item.objects.all(), "task", "task")
-    wrong = counted.filter(~Q(given=F("last")) | ~Q(for_items=items) | ~Q(different=items))
+    # A page leaves out an item whose sentence has been erased.
+    least = _count(Item.objects.exclude(blanks.ERASED), "task", "task")
+    wrong = counted.filter(
+        ~Q(given=F("last")) | ~Q(for_items=F("different")) | Q(different__lt=least)
+    )
     yield from _name("Submitted, but not with one answer to each item", wrong)
     answered = Exists(Answer.objects.filter(assignment=OuterRef("pk")))
     yield from _name("Unsubmitted, yet answered", Assignment.objects.filter(UNANSWERED, answered))

@@ -2,7 +2,8 @@
 
 import pytest
 
-from annotations.actions import leases, review, workers
+from annotations.actions import leases, review, work, workers
+from annotations.kinds import KINDS
 from annotations.models import Event, Item, Sentence
 from annotations.reports import integrity
 from tests import builders, raters
@@ -87,3 +88,30 @@ def test_a_marketplace_stops_offering_it_and_pays_for_work_begun(market, link):
     market.sync()
     assert market.received(begun) == 1
     assert integrity.faults() == []
+
+
+@pytest.mark.parametrize("per_task", [1, 2])
+@pytest.mark.parametrize("round_", ["rate", "compare", "grade", "translate"])
+def test_a_page_loaded_again_leaves_the_blank_out(db, tmp_path, round_, per_task):
+    campaign, writer = study(round_, tmp_path, per_task=per_task)
+    begun = leases.take(campaign, builders.worker())
+    answers = raters.inputs(begun)
+    workers.erase(writer, actor="test")
+    sheet = builders.sheet(begun)
+    assert all(shown(begun)) and all(all(row.slot.texts) for row in sheet.rows)
+    work.submit(begun, answered(begun, {name: answers[name] for name in sheet.fields}))
+    assert (begun.state, begun.payments.get().state) == ("counted", "owed")
+    assert begun.answers.exclude(item=None).count() == per_task - 1
+    assert integrity.faults() == []
+
+
+def answered(assignment, data):
+    sheet = builders.sheet(assignment, data)
+    assert sheet.is_valid()
+    return sheet.answers()
+
+
+def test_a_control_whose_source_was_erased_is_not_dealt(db, tmp_path):
+    campaign, writer = study("source", tmp_path)
+    workers.erase(writer, actor="test")
+    assert (campaign.controls.count(), KINDS["grade"].pools(campaign)[0].count()) == (2, 1)
