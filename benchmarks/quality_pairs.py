@@ -6,6 +6,7 @@ import random
 import time
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -180,22 +181,31 @@ def recollection(captions: Captions, scorers: dict[str, Scorer]) -> None:
 def estimates(captions: Captions, scorers: dict[str, Scorer]) -> None:
     """Rate 100 random pairs, as a round does, and compare the estimate with all the labels."""
     table: list[list[object]] = []
-    for method, scorer in scorers.items():
-        pairs = list(captions.rated(scorer, captions.test, captions.hindi).values())
+    sets = {"development": captions.development, "test": captions.test}
+    for (name, labels), (method, scorer) in product(sets.items(), scorers.items()):
+        pairs = list(captions.rated(scorer, labels, captions.hindi).values())
         picked = chosen(pairs)
-        kept = [picked[choice.best(picked[:, 0].tolist(), keep), 0].tolist() for keep in KEEPS]
+        options = [
+            [
+                (estimate.Standing(score, each[:, 0].mean()), rating >= GOOD)
+                for score, rating in each
+            ]
+            for each in pairs
+        ]
+        best = [max(standing for standing, _ in each) for each in options]
+        kept = [[best[n] for n in choice.best(picked[:, 0].tolist(), keep)] for keep in KEEPS]
         rounds = []
         for seed in range(100):
             rng = random.Random(seed)
-            sample = [rng.choice(each) for each in rng.sample(pairs, 100)]
-            rounds.append(estimate.good_shares([(s, r >= GOOD) for s, r in sample], kept, seed))
+            sample = [rng.choice(each) for each in rng.sample(options, 100)]
+            rounds.append(estimate.good_shares(sample, kept, seed))
         for keep, found in zip(KEEPS, 100 * np.array(rounds).swapaxes(0, 1), strict=True):
             truth, (value, low, high) = good(picked, keep), found.T
             covered = np.mean((low <= truth) & (truth <= high))
-            figures = [f"{x:.1f}" for x in (truth, value.mean(), (high - low).mean() / 2)]
-            table.append([method, keep, *figures, f"{covered:.0%}"])
+            shares = [f"{x:.1f}" for x in (truth, value.mean(), (high - low).mean() / 2)]
+            table.append([name, method, keep, *shares, f"{covered:.0%}"])
     show(
-        "Estimating the good share from 100 rated random pairs (test labels, 100 rounds)",
+        "Estimating the good share from 100 rated random pairs (100 rounds)",
         table,
-        ["pairing", "keep", "labelled %", "estimated %", "±", "interval holds it"],
+        ["labels", "pairing", "keep", "labelled %", "estimated %", "±", "interval holds it"],
     )

@@ -71,8 +71,8 @@ def of(collection: Collection, recipe: Recipe) -> Yield:
         raise Refused(f"There are no {'-'.join(recipe.languages)} pairs of descriptions yet.")
     scores = [row.score or 0 for row in rows]
     keeps = sorted({*KEEPS, recipe.keep}, reverse=True)
-    kept = [scores[: choice.count(len(scores), keep)] for keep in keeps]
-    cuts = [Cut(keep, len(part), part[-1]) for keep, part in zip(keeps, kept, strict=True)]
+    sizes = [choice.count(len(scores), keep) for keep in keeps]
+    cuts = [Cut(keep, size, scores[size - 1]) for keep, size in zip(keeps, sizes, strict=True)]
     rated, spent = list(_rated(pairs)), _spent(collection, recipe)
     notes = [scoring.caution(recipe.pairing, recipe.languages)]
     if len(rated) < FEWEST_RATED:
@@ -83,6 +83,21 @@ def of(collection: Collection, recipe: Recipe) -> Yield:
     else:
         notes.append(
             f"Good means rated {GOOD} or 5. The estimate rests on {len(rated)} rated pairs."
+        )
+        usual = {
+            sentence.id: mean
+            for each in pairs.scored.values()
+            for sentence, mean in zip(each.sentences, each.scores.mean(axis=1), strict=True)
+        }
+
+        def standing(sentence: int, score: float) -> estimate.Standing:
+            return estimate.Standing(score, usual[sentence])
+
+        ranked = [standing(row.id, row.score or 0) for row in rows]
+        shares = estimate.good_shares(
+            [(standing(sentence, score), good) for sentence, score, good in rated],
+            [ranked[:size] for size in sizes],
+            recipe.seed,
         )
         cuts = [
             replace(
@@ -96,13 +111,13 @@ def of(collection: Collection, recipe: Recipe) -> Yield:
                     for currency, amount in spent.items()
                 },
             )
-            for cut, share in zip(cuts, estimate.good_shares(rated, kept, recipe.seed), strict=True)
+            for cut, share in zip(cuts, shares, strict=True)
         ]
     return Yield(rows, cuts, len(rated), spent, list(filter(None, notes)))
 
 
-def _rated(pairs: Pairs) -> Iterator[tuple[float, float]]:
-    """Each rated pair's score, and the share of its ratings that are good.
+def _rated(pairs: Pairs) -> Iterator[tuple[int, float, float]]:
+    """Each rated pair's sentence, its score, and the share of its ratings that are good.
 
     Pairs are recognised by their text, so ratings imported from elsewhere count too.
     """
@@ -113,7 +128,7 @@ def _rated(pairs: Pairs) -> Iterator[tuple[float, float]]:
         for sentence, row in zip(sentences, scores.tolist(), strict=True):
             for partner, score in zip(partners, row, strict=True):
                 if good := verdicts.pop(frozenset((sentence.text, partner.text)), None):
-                    yield score, fmean(good)
+                    yield sentence.id, score, fmean(good)
 
 
 def _ratings(collection: Collection) -> Iterator[Judgement]:

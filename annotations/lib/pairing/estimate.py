@@ -14,7 +14,14 @@ RESAMPLES = 1000
 NEWTON_STEPS = 12
 # Keeps the curve finite when a small sample happens to split perfectly.
 PENALTY = 0.1
-QUANTILES = 200
+MOST_POINTS = 1000
+
+
+class Standing(NamedTuple):
+    """A score won by beating a sentence's other partners may be worth less than one they share."""
+
+    score: float
+    usual: float  # the sentence's mean score over its possible partners
 
 
 class Share(NamedTuple):
@@ -24,29 +31,46 @@ class Share(NamedTuple):
 
 
 def good_shares(
-    rated: Sequence[tuple[float, float]], corpora: Sequence[Sequence[float]], seed: int
+    rated: Sequence[tuple[Standing, float]], corpora: Sequence[Sequence[Standing]], seed: int
 ) -> list[Share]:
-    """Estimate for each corpus, given as its scores, from (score, share of ratings that are good).
+    """Estimate for each corpus, from rated pairs and the share of their ratings that are good.
 
-    The interval is a Bayesian bootstrap over rated pairs. It leaves out the risk that the true
-    curve is not logistic.
+    The interval joins a Bayesian bootstrap over rated pairs with the luck of a corpus of that size.
+    It leaves out the risk that the true curve is not logistic.
     """
-    scores, good = np.array(rated).T
-    centre, spread = scores.mean(), scores.std() or 1
+    standings = np.array([standing for standing, _ in rated])
+    centre, spread = standings[:, 0].mean(), standings[:, 0].std() or 1
+
+    def terms(points: np.ndarray) -> np.ndarray:
+        score, usual = (points.T - centre) / spread
+        return np.column_stack([np.ones_like(score), score, score - usual])
+
     # One imagined pair, half good, keeps the interval open when every rating agrees.
-    x, good = np.append((scores - centre) / spread, [0, 0]), np.append(good, [0, 1])
-    prior = np.append(np.ones(len(scores)), [0.5, 0.5])
-    weights = np.vstack([prior, np.random.default_rng(seed).gamma(prior, size=(RESAMPLES, len(x)))])
-    design = np.column_stack([np.ones_like(x), x])
-    curves = np.zeros((len(weights), 2))
+    design = terms(np.vstack([standings, np.full((2, 2), centre)]))
+    good = np.array([*(share for _, share in rated), 0, 1])
+    prior = np.append(np.ones(len(rated)), [0.5, 0.5])
+    rng = np.random.default_rng(seed)
+    weights = np.vstack([prior, rng.gamma(prior, size=(RESAMPLES, len(prior)))])
+    curves = _fit(design, good, weights)
+    shares = []
+    for corpus in corpora:
+        count = min(len(corpus), MOST_POINTS)
+        evenly = ((np.arange(count) + 0.5) * len(corpus) / count).astype(int)
+        value, *others = expit(curves @ terms(np.array(sorted(corpus))[evenly]).T).mean(axis=1)
+        low, high = np.quantile(rng.binomial(len(corpus), others) / len(corpus), [0.025, 0.975])
+        shares.append(Share(float(value), float(min(low, value)), float(max(high, value))))
+    return shares
+
+
+def _fit(design: np.ndarray, good: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Return a logistic curve's coefficients for each row of weights."""
+    ridge = PENALTY * np.eye(design.shape[1])
+    curves = np.zeros((len(weights), len(ridge)))
     for _ in range(NEWTON_STEPS):
         chance = expit(curves @ design.T)
         gradient = (weights * (good - chance)) @ design - PENALTY * curves
-        curvature = np.einsum("rn,ni,nj->rij", weights * chance * (1 - chance), design, design)
-        curves += np.linalg.solve(curvature + PENALTY * np.eye(2), gradient[..., None])[..., 0]
-    shares = []
-    for corpus in corpora:
-        points = (np.quantile(corpus, (np.arange(QUANTILES) + 0.5) / QUANTILES) - centre) / spread
-        means = expit(curves[:, :1] + curves[:, 1:] * points).mean(axis=1)
-        shares.append(Share(float(means[0]), *np.quantile(means[1:], [0.025, 0.975]).tolist()))
-    return shares
+        curvature = np.tensordot(
+            weights * chance * (1 - chance), design[:, :, None] * design[:, None], axes=1
+        )
+        curves += np.linalg.solve(curvature + ridge, gradient[..., None])[..., 0]
+    return curves
