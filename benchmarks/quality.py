@@ -46,14 +46,13 @@ def main(home: Path) -> None:
     os.environ.update(DJANGO_SETTINGS_MODULE="crowd.settings", CROWD_SECRET_KEY="benchmark")
     django.setup()
 
-    import quality_cheats as cheats
-    import quality_pairs as pairs
-    import quality_raters as raters
-    import quality_weights as weights
-
     from annotations.lib.pairing import encoder, labse, words
     from annotations.lib.progress import listener
     from annotations.management.schema import migrate_if_needed
+    from benchmarks import quality_cheats as cheats
+    from benchmarks import quality_pairs as pairs
+    from benchmarks import quality_raters as raters
+    from benchmarks import quality_weights as weights
 
     migrate_if_needed()
     listener.set(lambda label, done, total: None)

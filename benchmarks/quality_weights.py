@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from quality_pairs import HEADERS, Captions, figures, show
 from scipy.optimize import least_squares
 
 from annotations.lib.pairing import words
 from annotations.lib.pairing.layout import Layout
+from benchmarks.quality_pairs import HEADERS, Captions, figures, show
 
 FOLDS = 5
 PENALTY = 2e-4

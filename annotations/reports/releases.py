@@ -23,7 +23,7 @@ from annotations.reports.corpus_files import Parts, as_jsonl, version
 
 MANIFEST = "manifest.json"
 CARD = "README.md"
-PACKAGES = ("pivotcrowd", "django", "numpy", "regex")
+PACKAGES = ("pivotcrowd", "django", "anyascii", "numpy", "regex")
 
 
 @dataclass(frozen=True)

@@ -28,6 +28,23 @@ def test_learns_a_language_it_has_never_seen(lexicon, joiner):
     assert np.mean([matrix.argmax() == 1 for matrix in scores]) > 0.95
 
 
+def test_a_colour_is_not_taken_for_a_translation_of_its_noun():
+    """Only dogs are brown, and the collected sentences never say so."""
+    groups = [
+        (left, [text.replace("dog", "brown dog") for text in right[:2]] + right[1:2])
+        for left, right in scenes(INVENTED)
+    ]
+    scores = words.score(groups)
+    dogs = [row for (_, right), [row] in zip(groups, scores, strict=True) if "brown" in right[1]]
+    assert len(dogs) > 10
+    assert all(row.argmax() == 2 for row in dogs)
+
+
+def test_a_borrowed_word_seen_once_finds_its_source():
+    rare = ["গিটার মিলো"], ["a cat violin", "a cat guitar", "a cat banjo"]
+    assert words.score([*scenes(INVENTED), rare])[-1].argmax() == 1
+
+
 def test_blocks_keep_every_group_in_its_place(monkeypatch):
     monkeypatch.setattr(words, "BLOCK", 2000)
     groups = [
