@@ -15,9 +15,9 @@ from annotations.kinds.base import Media, Slot
 from annotations.kinds.judging import Judging, JudgingOptions
 from annotations.lib.errors import Refused
 from annotations.lib.languages import resolve
-from annotations.models import Campaign, Control, Item, Pivot, Sentence
+from annotations.models import Campaign, Control, Pivot, Sentence
 from annotations.models.content import PivotQuerySet, SentenceQuerySet
-from annotations.reports import draws
+from annotations.reports import draws, sources
 
 HUMAN = "human"
 GRADES = {
@@ -105,19 +105,15 @@ class Captions(Judging):
         if not options["source"]:
             return pivots
         # A model's translation names only its pivot, so the pivot must have one evident source.
-        sources = self.sources(options["source"]).filter(pivot=OuterRef("pk"))
+        own = self.sources(options["source"]).filter(pivot=OuterRef("pk"))
         rivals = self.sources(options["source"]).filter(
             pivot=OuterRef("pivot"), pk__gt=OuterRef("pk")
         )
-        several = Exists(sources.filter(Exists(rivals)))
-        return pivots.filter(Exists(sources), ~several | Exists(sources.filter(tested=True)))
+        several = Exists(own.filter(Exists(rivals)))
+        return pivots.filter(Exists(own), ~several | Exists(own.filter(tested=True)))
 
     def sources(self, language: str) -> QuerySet[Any]:
-        tested = Item.objects.filter(
-            Q(first=OuterRef("pk")) | Q(first=OuterRef("revises")), task__campaign__kind="translate"
-        )
-        sentences = Sentence.objects.usable().filter(language=language)
-        return sentences.annotate(tested=Exists(tested))
+        return sources.usable().filter(language=language)
 
     def scenes(self, campaign: Campaign) -> PivotQuerySet:
         collection, split, pivots = (
@@ -173,8 +169,8 @@ class Captions(Judging):
     def pools(self, campaign: Campaign) -> list[QuerySet[Control]]:
         pool = campaign.controls.filter(caption__current=True, caption__pivot__excluded=False)
         if language := campaign.options["source"]:
-            sources = self.sources(language).filter(pivot=OuterRef("caption__pivot"))
-            pool = pool.filter(Exists(sources))
+            own = self.sources(language).filter(pivot=OuterRef("caption__pivot"))
+            pool = pool.filter(Exists(own))
         return [pool]
 
     def new_controls(self, campaign: Campaign) -> list[Control]:
@@ -183,16 +179,19 @@ class Captions(Judging):
 
     def show(self, campaign: Campaign, slots: list[Slot]) -> list[Slot]:
         shown = [self.contents(slot) for slot in slots]
-        language, sources = campaign.options["source"], {}
+        language, beside = campaign.options["source"], {}
         if language:
-            found = self.sources(language).filter(pivot__in=[pivot for pivot, _texts in shown])
-            sources = dict(found.order_by("tested", "-pk").values_list("pivot", "text"))
+            about = Q(language=language, pivot__in=[pivot for pivot, _texts in shown])
+            found = sources.usable().filter(about).order_by("tested", "-pk")
+            beside = dict(sources.erased().filter(about).values_list("pivot", "text"))
+            beside |= dict(found.values_list("pivot", "text"))
         return [
             replace(
                 slot,
                 pivot=None if language else pivot,
-                source=sources.get(pivot.pk, ""),
-                texts=texts[:: -1 if slot.swapped else 1],
+                source=beside.get(pivot.pk, ""),
+                # With its source erased, a translation cannot be judged either.
+                texts=[""] if beside.get(pivot.pk) == "" else texts[:: -1 if slot.swapped else 1],
             )
             for slot, (pivot, texts) in zip(slots, shown, strict=True)
         ]

@@ -1,17 +1,14 @@
 """Published items that erasing a worker has left with nothing to judge or translate."""
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
-from django.db.models.fields.json import KeyTextTransform
 
-from annotations.models import Item, Sentence, Task
+from annotations.models import Item, Task
+from annotations.reports import sources
 
 ERASED = Q(first__text="") | Q(second__text="")
 
 
 def among(tasks: QuerySet[Task]) -> QuerySet[Task]:
     """Those that would show a blank."""
-    # To compare or grade translations, the page looks up a sentence about the item's pivot.
-    sources = Sentence.objects.filter(pivot=OuterRef("pivot"), language=OuterRef("source"))
-    sourceless = Exists(sources.filter(text="")) & ~Exists(sources.usable())
-    items = Item.objects.annotate(source=KeyTextTransform("source", "task__campaign__options"))
-    return tasks.filter(Exists(items.filter(ERASED | sourceless, task=OuterRef("pk"))))
+    sourceless = sources.of_item(sources.erased()) & ~sources.of_item(sources.usable())
+    return tasks.filter(Exists(Item.objects.filter(ERASED | sourceless, task=OuterRef("pk"))))

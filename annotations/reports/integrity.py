@@ -16,7 +16,7 @@ from annotations.lib.progress import track
 from annotations.lib.writing.rows import batches
 from annotations.models import Answer, Assignment, Campaign, Item, Payment, Pivot, Sentence, Task
 from annotations.models.postings import Submission
-from annotations.reports import blanks, tallies
+from annotations.reports import blanks, sources, tallies
 from annotations.reports.snapshot import snapshot
 
 State, Pay = Assignment.State, Payment.State
@@ -122,8 +122,9 @@ def _answers() -> Iterator[str]:
         for_items=Count("answers__item"),
         different=Count("answers__item", filter=own, distinct=True),
     )  # fmt: skip
-    # A page leaves out an item whose sentence has been erased.
-    least = _count(Item.objects.exclude(blanks.ERASED), "task", "task")
+    # A page leaves out an item whose sentence or source has been erased.
+    whole = Item.objects.exclude(blanks.ERASED | sources.of_item(sources.erased()))
+    least = _count(whole, "task", "task")
     wrong = counted.filter(
         ~Q(given=F("last")) | ~Q(for_items=F("different")) | Q(different__lt=least)
     )

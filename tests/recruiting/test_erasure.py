@@ -91,7 +91,7 @@ def test_a_marketplace_stops_offering_it_and_pays_for_work_begun(market, link):
 
 
 @pytest.mark.parametrize("per_task", [1, 2])
-@pytest.mark.parametrize("round_", ["rate", "compare", "grade", "translate"])
+@pytest.mark.parametrize("round_", ROUNDS)
 def test_a_page_loaded_again_leaves_the_blank_out(db, tmp_path, round_, per_task):
     campaign, writer = study(round_, tmp_path, per_task=per_task)
     begun = leases.take(campaign, builders.worker())
@@ -115,3 +115,27 @@ def test_a_control_whose_source_was_erased_is_not_dealt(db, tmp_path):
     campaign, writer = study("source", tmp_path)
     workers.erase(writer, actor="test")
     assert (campaign.controls.count(), KINDS["grade"].pools(campaign)[0].count()) == (2, 1)
+
+
+def test_no_other_description_stands_in_for_an_erased_source(db, tmp_path):
+    collection = builders.collection(tmp_path / "study", 2, descriptions=1)
+    Sentence.objects.all().delete()
+    terms = {"per_task": 1, "reward": 0}
+    builders.fill(builders.publish(collection, "en", redundancy=2, **terms))
+    builders.fill(builders.publish(collection, task="translate", split="train", **terms))
+    raters.add_sentences(collection, tmp_path, system="new")
+    campaign = builders.publish(collection, **ROUNDS["source"], per_task=1, split="train")
+    begun = leases.take(campaign, builders.worker())
+    [source] = Sentence.objects.filter(text=shown(begun)[-1], pivot=begun.task.items.get().pivot)
+    workers.erase(source.answer.assignment.worker, actor="test")
+    begun.task.refresh_from_db()
+    assert (shown(begun), begun.task.open_places) == ([], 0)
+
+
+def test_a_control_whose_source_is_erased_leaves_its_page(db, tmp_path):
+    campaign, _ = study("source", tmp_path)
+    begun = leases.take(campaign, builders.worker())
+    [control] = [slot.control for slot in raters.slots(begun) if slot.control]
+    source = Sentence.objects.get(pivot=control.caption.pivot, language="en")
+    workers.erase(source.answer.assignment.worker, actor="test")
+    assert not any(row.slot.control for row in builders.sheet(begun).rows)
