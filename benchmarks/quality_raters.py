@@ -89,8 +89,11 @@ def lines_held(data: Path, seed: int | None) -> float:
             )
             for page in batches(preferences, KINDS["compare"].per_task)
         ]
-        caught = any(any(habits.flags(page, pages[:n][::-1])) for n, page in enumerate(pages))
-        held += [caught and habits.in_line(page) for page in pages]
+        caught = set()
+        for n, page in enumerate(pages):
+            if any(habits.flags(page, pages[:n][::-1])):
+                caught |= {n, *range(n, n - len(habits.line(pages[n::-1])), -1)}
+        held += [n in caught for n in range(len(pages))]
     return fmean(held)
 
 

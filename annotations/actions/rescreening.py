@@ -96,13 +96,17 @@ def _failing(campaign: Campaign) -> Iterator[tuple[int, Flag]]:
 
 def _lining(campaign: Campaign) -> Iterator[tuple[int, Flag]]:
     """The pages with which a line began, which were too short to judge when they came."""
-    held = campaign.assignments.filter(state=State.HELD).values_list("worker", "flags")
-    workers = {worker for worker, flags in held if any(f["signal"] == "straight" for f in flags)}
-    counted = campaign.assignments.filter(worker__in=workers, state=State.COUNTED)
-    flag = Flag("straight", "Its items got one answer, as on a page of this worker's that is held.")
-    for assignment in counted.prefetch_related("answers"):
-        if habits.in_line(conduct.current(assignment, list(assignment.answers.all()))):
-            yield assignment.pk, flag
+    held = campaign.assignments.filter(state=State.HELD).values_list("pk", "worker", "flags")
+    ends = {pk: who for pk, who, flags in held if any(f["signal"] == "straight" for f in flags)}
+    flag = Flag("straight", "Its items got one answer, as on this worker's next pages, now held.")
+    for worker in set(ends.values()):
+        theirs = campaign.assignments.filter(worker=worker, submitted_at__isnull=False)
+        pages = list(theirs.order_by("-submitted_at", "-pk").prefetch_related("answers"))
+        works = [conduct.current(page, list(page.answers.all())) for page in pages]
+        for n, page in enumerate(pages):
+            if page.pk in ends:
+                length = len(habits.line(works[n : n + habits.RECENT]))
+                yield from ((earlier.pk, flag) for earlier in pages[n + 1 : n + length])
 
 
 def _disagreeing(campaign: Campaign) -> Iterator[tuple[int, Flag]]:

@@ -45,7 +45,7 @@ def failed_controls(failed: Sequence[bool]) -> Iterator[Flag]:
         yield Flag("controls", f"{sum(failed)} of the worker's last {len(failed)} tasks failed.")
 
 
-def in_line(work: Work) -> bool:
+def _in_line(work: Work) -> bool:
     """Whether a page may be part of a line.
 
     Close systems honestly tie item after item, but not with a control. No side is honestly always
@@ -55,11 +55,16 @@ def in_line(work: Work) -> bool:
     return bool(work.choices) and len(set(answers)) == 1
 
 
-def _line_across(recent: Sequence[Work]) -> Iterator[Flag]:
+def line(recent: Sequence[Work]) -> list[Work]:
+    """Of pages given newest first, those that have had one answer without a break."""
     answer = recent[0].choices[:1]
-    pages = list(takewhile(lambda page: in_line(page) and page.choices[:1] == answer, recent))
+    return list(takewhile(lambda page: _in_line(page) and page.choices[:1] == answer, recent))
+
+
+def _line_across(recent: Sequence[Work]) -> Iterator[Flag]:
+    pages = line(recent)
     items = sum(len(page.choices) for page in pages)
-    count = items + sum(page.control_choices.count(*answer) for page in pages)
+    count = items + sum(page.control_choices.count(page.choices[0]) for page in pages)
     if len(pages) > 1 and items >= SHORTEST_LINE and count >= SHORTEST_LINE_ACROSS_PAGES:
         yield Flag("straight", f"{count} items on {len(pages)} pages in a row got the same answer.")
 

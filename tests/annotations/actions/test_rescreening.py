@@ -46,6 +46,21 @@ def test_always_the_left_side_is_held_though_the_controls_are_answered(db, tmp_p
     assert list(map(held_for, done)) == [["straight"]] * 3
 
 
+def test_pages_before_a_line_began_stay_counted(db, tmp_path):
+    collection = builders.collection(tmp_path / "gifs", 16)
+    campaign = raters.study("compare", collection, tmp_path, per_task=2, redundancy=1)
+    who = builders.worker()
+    right, left = {"left": 1, "right": 2, "better": 1}, {"left": 2, "right": 1, "better": -1}
+    before = [
+        raters.complete(campaign, who, lambda slot, side=side: slot.item and side)
+        for side in (left, right)
+    ]
+    line = [raters.complete(campaign, who, lambda slot: slot.item and left) for _ in range(6)]
+    sync.sync()
+    assert list(map(held_for, before)) == [None, None]
+    assert list(map(held_for, line)) == [["straight"]] * 6
+
+
 def test_a_pass_is_held_once_its_worker_has_failed_most_controls(rating):
     who = builders.worker()
     lucky = raters.complete(rating, who)
