@@ -80,6 +80,9 @@ class Pairs:
         self.tally: Counter[str] = Counter()
         # The side whose every sentence should make a pair; both, if neither is the pivot language.
         self.counted = [language != collection.language for language in recipe.languages]
+        # Scores treat the two sides differently, and hi-ta must give the pairs that ta-hi gives.
+        first, second = recipe.languages
+        self._flipped = first > second if all(self.counted) else not self.counted[0]
 
     def __iter__(self) -> Iterator[Row]:
         self.tally = Counter()
@@ -155,10 +158,8 @@ class Pairs:
         first, second = (
             [t for t in side if not t.source_id] for side in (group.first, group.second)
         )
-        if all(self.counted):
-            return first, second
-        sentences, others = (first, second) if self.counted[0] else (second, first)
-        return sentences, pairing.descriptions(group, others)
+        sentences, others = (second, first) if self._flipped else (first, second)
+        return sentences, others if all(self.counted) else pairing.descriptions(group, others)
 
     def _described(self, group: Group) -> list[pairing.Match]:
         both = all(self.counted)
@@ -168,7 +169,7 @@ class Pairs:
         else:
             scored = self.scored.get(group.pivot_id)
             matches = pairing.best(scored, one_to_one=both) if scored else []
-        return matches if self.counted[0] else [(b, a, score) for a, b, score in matches]
+        return [(b, a, score) for a, b, score in matches] if self._flipped else matches
 
     def summary(self) -> str:
         tally = self.tally

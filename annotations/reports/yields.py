@@ -93,7 +93,10 @@ def of(collection: Collection, recipe: Recipe) -> Yield:
         def standing(sentence: int, score: float) -> estimate.Standing:
             return estimate.Standing(score, usual[sentence])
 
-        ranked = [standing(row.id, row.score or 0) for row in rows]
+        ranked = [
+            standing(row.first_id if row.first_id in usual else row.second_id, row.score or 0)
+            for row in rows
+        ]
         shares = estimate.good_shares(
             [(standing(sentence, score), good) for sentence, score, good in rated],
             [ranked[:size] for size in sizes],

@@ -57,6 +57,24 @@ def test_words_finds_the_translations_that_random_misses(study, crowd):
     assert export(crowd, "--pairing", "words", pair="en-hi") == best
 
 
+def test_two_collected_languages_pair_alike_in_either_order(study, crowd, tmp_path):
+    german = [
+        f"g{n:03}.gif\t{text}\n"
+        for n, (who, does) in enumerate(SCENES)
+        for text in (f"ein {who}chen {does}t dort", f"ein {who}chen ist im Bild zu sehen")
+    ]
+    (tmp_path / "de.tsv").write_text("".join(german))
+    ingest.import_sentences(study, tmp_path / "de.tsv", language="de")
+    one, other = (
+        {
+            (row["hi"], row["de"], row["score"])
+            for row in export(crowd, "--pairing", "words", pair=p)
+        }
+        for p in ("hi-de", "de-hi")
+    )
+    assert one == other != set()
+
+
 def test_keep_drops_the_worst_and_says_so(study, crowd):
     kept = export(crowd, "--pairing", "words", "--keep", "0.75")
     assert len(kept) == 45
