@@ -55,3 +55,14 @@ def test_learnt_words_count_only_as_far_as_the_encoder_agrees_with_them():
     rising = [np.array([[n / 40]]) for n in range(40)]
     assert labse._trust(rising, rising) == 1
     assert labse._trust(rising, rising[::-1]) == labse._trust(rising[:5], rising[:5]) == 0
+
+
+def test_a_weak_match_costs_less_when_the_word_has_no_better_one_anywhere():
+    def pair(ceiling):
+        return [
+            labse.Sentence(np.array([vector]), np.ones(1), np.array([ceiling]))
+            for vector in ([1, 0], [0.64, 0.768])
+        ]
+
+    assert labse._match(*pair(1)) == pytest.approx(0.64)
+    assert labse._match(*pair(0.64)) == labse._match(*pair(0.1)) == pytest.approx(0.8)
