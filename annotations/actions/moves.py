@@ -26,6 +26,7 @@ NEXT: dict[str, set[State]] = {
     State.SURPLUS: {State.COUNTED, State.EXCLUDED},
     State.EXCLUDED: {State.COUNTED, State.SURPLUS},
 }
+WITHDRAWN = {"places": F("places") - F("open_places"), "open_places": 0}
 CHANGING = [
     "state", "holds_place", "reserved", "flags", "reason", "remote_id", "remote_state",
     "deadline", "grace_until", "submitted_at",
@@ -85,13 +86,17 @@ def _fill_place(task: int) -> prepared.Change:
 
 def free_place(assignment: Assignment) -> None:
     if assignment.holds_place:
-        task = Task.objects.filter(pk=assignment.task_id)
-        task.update(open_places=F("open_places") + 1)
-        withdraw(blanks.among(task))
+        Task.objects.filter(pk=assignment.task_id).update(open_places=F("open_places") + 1)
+        _withdraw_if_blank(assignment.task_id)
         assignment.holds_place = False
+
+
+@prepared.update
+def _withdraw_if_blank(task: int) -> prepared.Change:
+    return blanks.among(Task.objects.filter(pk=task)), WITHDRAWN
 
 
 def withdraw(tasks: QuerySet[Task]) -> None:
     """Offer their open places no more. Whoever holds one keeps it."""
     # Full tasks too: the lock orders this with a place that is being given back.
-    tasks.update(places=F("places") - F("open_places"), open_places=0)
+    tasks.update(**WITHDRAWN)
