@@ -58,6 +58,12 @@ class Slot:
     source: str = ""
     texts: Sequence[str] = ()
     may_repeat: bool = False  # an earlier question may rightly have the same answer
+    source_erased: bool = False
+
+    @property
+    def erased(self) -> bool:
+        """Something that it shows was erased after the task was published."""
+        return self.source_erased or "" in self.texts
 
 
 def choice(help_text: str, *values: str) -> forms.ChoiceField:

@@ -190,8 +190,8 @@ class Captions(Judging):
                 slot,
                 pivot=None if language else pivot,
                 source=beside.get(pivot.pk, ""),
-                # With its source erased, a translation cannot be judged either.
-                texts=[""] if beside.get(pivot.pk) == "" else texts[:: -1 if slot.swapped else 1],
+                source_erased=beside.get(pivot.pk) == "",
+                texts=texts[:: -1 if slot.swapped else 1],
             )
             for slot, (pivot, texts) in zip(slots, shown, strict=True)
         ]

@@ -27,8 +27,7 @@ class Sheet(forms.Form):
         self.earlier: list[Any] = []
         self.rows: list[Row] = []
         for number, slot in enumerate(slots, 1):
-            # Erased after the page was dealt. The other inputs keep their names.
-            if "" in slot.texts or (slot.item and slot.item.first_id and not str(slot.item.first)):
+            if slot.erased:  # The other inputs keep their names.
                 continue
             fields = self.kind.fields(campaign, slot, self.earlier)
             for name, field in fields.items():

@@ -131,7 +131,7 @@ class Translate(Writing):
         for item in items_of(task, shown=("first",)):
             source = str(item.first)
             alike = any((mean_overlap_f1([source, s.source]) or 0) >= ALIKE for s in slots)
-            slots.append(Slot(item, source=source, may_repeat=alike))
+            slots.append(Slot(item, source=source, may_repeat=alike, source_erased=not source))
         return slots
 
     def fields(self, campaign: Campaign, slot: Slot, earlier: list[Any]) -> dict[str, forms.Field]:
