@@ -107,7 +107,7 @@ class Pairs:
     def _everything(self) -> list[Group]:
         return list(self._read())
 
-    @property
+    @cached_property
     def _sandbox(self) -> sandbox.Work:
         return sandbox.work(self.collection, self.recipe.languages, self.recipe.last_sentence)
 
@@ -116,6 +116,7 @@ class Pairs:
         return groups(
             self.collection,
             recipe.languages,
+            self._sandbox.kept,
             include_held=recipe.include_held,
             last_sentence=recipe.last_sentence,
         )

@@ -5,10 +5,10 @@ from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
 
+from django.db.models import Q
 from django.db.models.functions import Coalesce
 
 from annotations.models import Collection, Pivot, Sentence
-from annotations.reports import sandbox
 
 
 class Text(NamedTuple):
@@ -34,11 +34,11 @@ class Group(NamedTuple):
 def groups(
     collection: Collection,
     languages: tuple[str, str],
+    kept: Q,
     *,
     include_held: bool = False,
     last_sentence: int | None = None,
 ) -> Iterator[Group]:
-    kept = sandbox.work(collection, languages, last_sentence).kept
     usable = Sentence.objects.usable(include_held=include_held).filter(kept)
     if last_sentence is not None:
         usable = usable.filter(pk__lte=last_sentence)
