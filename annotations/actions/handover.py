@@ -37,10 +37,19 @@ def keep_uploads(files: Sequence[UploadedFile]) -> str:
     """One file as it is; several as a zip."""
     if len(files) == 1:
         return keep(files[0].name or "", files[0].chunks())
-    return keep_zipped(files)
+    return _keep_zipped(files)
 
 
-def keep_zipped(files: Sequence[UploadedFile]) -> str:
+def keep_media(files: Sequence[UploadedFile]) -> str:
+    """As a zip: the one that was sent, or else one made of the files."""
+    return keep_uploads(files) if is_zip(files[0].name or "") else _keep_zipped(files)
+
+
+def is_zip(name: str) -> bool:
+    return name.lower().endswith(".zip")
+
+
+def _keep_zipped(files: Sequence[UploadedFile]) -> str:
     ticket = _reserve("uploaded files.zip")
     with zipfile.ZipFile(_root() / ticket, "w") as archive:
         for file in files:

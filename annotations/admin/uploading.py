@@ -120,9 +120,7 @@ def upload(request: HttpRequest) -> HttpResponse:
     with forms.asking(request, Upload, "Upload pivots", "Upload and preview", lead=lead) as data:
         files, media = tickets(data, "file", "only", "pivot_list"), data.pop("pictures")
         if media:
-            zipped = len(media) == 1 and media[0].name.lower().endswith(".zip")
-            ticket = handover.keep_uploads(media) if zipped else handover.keep_zipped(media)
-            files["media" if "file" in files else "file"] = ticket
+            files["media" if "file" in files else "file"] = handover.keep_media(media)
         if "file" not in files:
             raise Refused("Choose a catalogue, some GIFs or a zip.")
         options = reading(data)

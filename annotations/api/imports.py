@@ -19,10 +19,6 @@ def upload(help_text: str) -> serializers.FileField:
     return serializers.FileField(required=False, help_text=help_text)
 
 
-def _is_zip(name: str) -> bool:
-    return name.lower().endswith(".zip")
-
-
 class Upload(Input):
     file = serializers.FileField()
     encoding = text("of a file with no byte-order mark", default="utf-8")
@@ -73,7 +69,7 @@ class PivotsUpload(Upload):
 
     def validate_media(self, files: list[Any]) -> list[Any]:
         named = {file.name for file in files}
-        if len(files) > 1 and (len(named) < len(files) or any(map(_is_zip, named))):
+        if len(files) > 1 and (len(named) < len(files) or any(map(handover.is_zip, named))):
             raise serializers.ValidationError("Send one zip, or files with different names.")
         return files
 
@@ -138,6 +134,5 @@ class Imports(Endpoints):
         title = f"Import {what} from {given['file'].name}"
         files = {part: handover.keep_uploads([given.pop(part)]) for part in FILES if part in given}
         if media := given.pop("media", None):
-            keep = handover.keep_uploads if _is_zip(media[0].name) else handover.keep_zipped
-            files["media"] = keep(media)
+            files["media"] = handover.keep_media(media)
         return self.start(title, importing.import_file, what=what, files=files, **given)
