@@ -11,15 +11,6 @@ import numpy as np
 
 from annotations.lib.pairing.layout import Layout
 
-CLUES = (
-    "likeness",  # to the likeliest translation in the other sentence
-    "lift",  # how much the other sentence raises its odds, by other pivots' evidence alone
-    "matched",  # its chance of having a partner when no two words may share one
-    "confirmed",  # the same, by other pivots' evidence alone
-    "agreed",  # the share of the pivot's other sentences in its language that use it
-    "rarity",
-    "clearest",  # its best likeness anywhere, by other pivots' evidence alone
-)
 ROUNDS = 3  # of each model; more only learn the collection's accidents
 PASSES = 4
 ZONES = 5  # parts of a sentence, for learning word order
@@ -61,7 +52,7 @@ class _Stems:
 
 
 def clues(layout: Layout, stem: Callable[[str], str]) -> Both:
-    """Return a table for each side, with a row for each slot and a column for each of CLUES.
+    """Return a table for each side, with a row for each slot and a column for each clue.
 
     Every clue is scaled to run from 0 to about 1.
     """
@@ -114,12 +105,14 @@ def clues(layout: Layout, stem: Callable[[str], str]) -> Both:
     tables = []
     for side, table in zip(sides, strict, strict=True):
         columns = [
-            side.best(likeness),
+            side.best(likeness),  # to the likeliest translation in the other sentence
+            # How much the other sentence raises its odds, by other pivots' evidence alone.
             np.log1p(side.best(table) / side.chance / RIVALS) / 3,
-            side.sum(links),
-            side.sum(confirmed),
-            side.agreed,
+            side.sum(links),  # its chance of having a partner when no two words may share one
+            side.sum(confirmed),  # the same, by other pivots' evidence alone
+            side.agreed,  # the share of the pivot's other sentences in its language that use it
             side.rarity / 5,
+            # Its best likeness anywhere, by other pivots' evidence alone.
             _greatest(side.stem, side.best(strict_likeness))[side.stem],
         ]
         tables.append(np.column_stack(columns))

@@ -23,7 +23,7 @@ STEMS: tuple[Callable[[str], str], ...] = (
     lambda word: word[:4],
     lambda word: MARKS.sub("", word)[:3],
 )
-# A column for each of alignment.CLUES, one for loans, then a constant. They weigh kinds of
+# A column for each of alignment.clues, one for loans, then a constant. They weigh kinds of
 # evidence, not words. `benchmarks/quality.py DATA --only weights` fits them.
 WEIGHTS = np.array(
     [
