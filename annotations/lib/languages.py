@@ -31,6 +31,9 @@ UNICODE_SCRIPTS = {
     "Syrj": ["Syrc"],
     "Syrn": ["Syrc"],
 }
+# Data sets write these for a language's usual script, as in kor_Hang.
+SAME_SCRIPT = {"Aran": "Arab", "Hang": "Kore", "Hani": "Hans"}
+USUAL_NAMES = {"Bangla": "Bengali"}  # where CLDR's English name is not the one that people type
 RIGHT_TO_LEFT_BLOCKS = (range(0x590, 0x900), range(0x10800, 0x11000), range(0x1E800, 0x1F000))
 
 
@@ -43,10 +46,7 @@ class Language:
     # The tables of names are slow to load, and most commands need none.
     @cached_property
     def name(self) -> str:
-        import langcodes
-
-        name = langcodes.Language.get(self.tag).display_name()
-        return self.tag if "Unknown language" in name else name
+        return name_of(self.tag)
 
     @cached_property
     def native_name(self) -> str:
@@ -56,6 +56,15 @@ class Language:
         locales = filter(localedata.exists, (f"{code}_{self.script}", code))
         names = (Locale.parse(locale).languages.get(code) for locale in locales)
         return next(filter(None, names), None) or self.name
+
+
+def name_of(tag: str) -> str:
+    """Return the language's name in English, or its tag if it has none."""
+    import langcodes
+
+    name = langcodes.Language.get(tag).display_name()
+    first, gap, rest = name.partition(" ")
+    return tag if "Unknown language" in name else USUAL_NAMES.get(first, first) + gap + rest
 
 
 @lru_cache(maxsize=256)
@@ -70,27 +79,45 @@ def likely_country(tag: str) -> str:
 
 @lru_cache(maxsize=256)
 def resolve(tag_or_name: str) -> Language:
-    """Return the language for a tag ("ta", "pa-Arab", "hin") or a name ("Tamil", "தமிழ்")."""
-    found = _find(tag_or_name.strip())
+    """Return the language for a tag ("ta", "pa-Arab", "hin") or a name ("Tamil", "தமிழ்").
+
+    All its spellings give one tag: hin_Deva is hi, swh is sw, and Mandarin is zh.
+    """
+    found = next(iter(_readings(tag_or_name)), None)
     if found is None:
         raise Refused(
             f"{tag_or_name[:LONGEST_NAME]!r} is not a language that is known here. Give a BCP 47 "
             "tag such as ta or pa-Arab, or a name such as Tamil."
         )
-    tag = str(found)
-    script = found.script or _likely_script(found)
+    tag, script = found
     if script is None:
         raise Refused(f"CLDR names no script for {tag}. Add it to the tag, as in {tag}-Latn.")
     return Language(tag, script, _direction(script))
 
 
+def is_named(text: str, tag: str, *, exactly: bool = False) -> bool:
+    """Whether the text is any code or name of the language, in any language.
+
+    Unless `exactly`, a region makes no difference: Portuguese names pt-BR. A script always does.
+    """
+    wanted = resolve(tag)
+    return any(
+        found == wanted.tag
+        or (not exactly and (_base(found), script) == (_base(wanted.tag), wanted.script))
+        for found, script in _readings(text)
+    )
+
+
 def lineage(tag: str) -> list[str]:
-    """Return the tags whose files serve this one: en and en-GB, but not hi for hi-Latn."""
-    base = tag.partition("-")[0]
+    """Return the tags whose files serve this one: en-Latn, en and en-GB, but not hi for hi-Latn."""
+    base = _base(tag)
     try:
-        return [base, tag] if base != tag and resolve(base).script == resolve(tag).script else [tag]
+        script = resolve(base).script
+        if script == resolve(tag).script:
+            return list(dict.fromkeys([f"{base}-{script}", base, tag]))
     except Refused:  # the bare language has no script, as with qaa-Deva
-        return [tag]
+        pass
+    return [tag]
 
 
 def script_class(script: str) -> str:
@@ -105,15 +132,34 @@ def script_class(script: str) -> str:
     raise Refused(f"Unicode has no script {script!r}. Give an ISO 15924 code such as Deva or Latn.")
 
 
-def _find(text: str) -> "langcodes.Language | None":
-    if len(text) > LONGEST_NAME:
-        return None
+def _base(tag: str) -> str:
+    return tag.partition("-")[0]
+
+
+@lru_cache(maxsize=1024)
+def _readings(text: str) -> list[tuple[str, str | None]]:
+    """The tag and script of each language that the text may mean, the likelier first."""
+    if len(text := text.strip()) > LONGEST_NAME:
+        return []
     # "Mon" is a language's name, while "mon" is a tag for Mongolian.
-    first, second = (_by_name, _by_tag) if text.istitle() else (_by_tag, _by_name)
-    found = first(text) or second(text)
-    if found is None or found.language in NOT_LANGUAGES or str(found).startswith("x-"):
-        return None
-    return found
+    ways = (_by_name, _by_tag) if text.istitle() else (_by_tag, _by_name)
+    return [
+        _shortest(found)
+        for way in ways
+        if (found := way(text)) is not None
+        and found.language not in NOT_LANGUAGES
+        and not str(found).startswith("x-")
+    ]
+
+
+def _shortest(language: "langcodes.Language") -> tuple[str, str | None]:
+    """Its tag as CLDR writes it, without a script that goes without saying, and its script."""
+    language = language.prefer_macrolanguage()
+    usual = _likely_script(language)
+    script = language.script or usual
+    if usual and usual in (script, SAME_SCRIPT.get(str(script))):
+        return str(language.update_dict({"script": None})), usual
+    return str(language), script
 
 
 def _by_tag(text: str) -> "langcodes.Language | None":

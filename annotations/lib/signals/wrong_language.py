@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from annotations.lib.languages import resolve
+from annotations.lib.languages import name_of, resolve
 from annotations.lib.signals import Flag, language, quote, spelling
 
 # Margins of language.Rival. Honest Hindi, Tamil, English, French and German captions stay under 2
@@ -44,7 +44,4 @@ def _foreign(text: str, code: str, tag: str) -> Flag:
         return Flag("gibberish", f"{quote(text)} reads as no language.")
     if code == language.LATIN:
         return Flag("gibberish", f"{quote(text)} reads as Latin, as lorem ipsum does.")
-    import langcodes
-
-    found = langcodes.Language.get(code).display_name()
-    return Flag("language", f"{quote(text)} reads as {found}, not {resolve(tag).name}.")
+    return Flag("language", f"{quote(text)} reads as {name_of(code)}, not {resolve(tag).name}.")

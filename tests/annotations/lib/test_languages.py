@@ -1,7 +1,7 @@
 import pytest
 
 from annotations.lib.errors import Refused
-from annotations.lib.languages import Language, resolve
+from annotations.lib.languages import Language, is_named, resolve
 
 
 @pytest.mark.parametrize("given", ["ta", "TA", "tam", "Tamil", " tamil ", "தமிழ்"])
@@ -27,11 +27,28 @@ def test_tags_and_names_agree(given):
         ("qaa-Deva", "qaa-Deva", "Deva", "ltr"),
         ("Mon", "mnw", "Mymr", "ltr"),
         ("mon", "mn", "Cyrl", "ltr"),
+        ("tam_Taml", "ta", "Taml", "ltr"),
+        ("kas_Deva", "ks-Deva", "Deva", "ltr"),
+        ("kor_Hang", "ko", "Kore", "ltr"),
+        ("zho_Hant", "zh-Hant", "Hant", "ltr"),
+        ("zh-Hant-TW", "zh-TW", "Hant", "ltr"),
+        ("Mandarin", "zh", "Hans", "ltr"),
+        ("arb", "ar", "Arab", "rtl"),
+        ("swh_Latn", "sw", "Latn", "ltr"),
+        ("quz", "qu", "Latn", "ltr"),
     ],
 )
 def test_script_and_direction(given, tag, script, direction):
     language = resolve(given)
     assert (language.tag, language.script, language.direction) == (tag, script, direction)
+
+
+def test_a_language_is_known_by_any_of_its_names():
+    assert all(is_named(name, "bn") for name in ("Bengali", "bangla", "বাংলা", "ben_Beng", "Bn"))
+    assert not any(is_named(name, "bn") for name in ("Assamese", "bn-Latn", "caption", ""))
+    assert is_named("Portuguese", "pt-BR")
+    assert not is_named("Portuguese", "pt-BR", exactly=True)
+    assert resolve("Bangla").name == "Bengali"
 
 
 @pytest.mark.parametrize(
