@@ -21,10 +21,30 @@ SCRIPT_LETTER = regex.compile(r"(?V1)[[\p{L}\p{M}]--\p{Common}--\p{Inherited}]")
 CHARACTER = regex.compile(r"[\p{L}\p{N}]")
 WORD_GAP = regex.compile(r"[\s\u1361]+")  # Ethiopic may part its words with ፡
 NOT_SPELLING = regex.compile(r"[^\p{L}\p{M}\p{N}']")
-QUOTED = regex.compile(r'"[^"]*"|[“„«「][^“”„«»「」]*[”“»」]|\([^()]*\)')
-# A full stop ends a sentence only before a space; the other marks need none.
-SENTENCE_END = regex.compile(r"(?V1)(?<!\.)\. |[\p{Sentence_Terminal}--.]|\|")
-INITIALS_OR_NUMBER = regex.compile(r"\S*\.\S+|\p{Lu}\p{Ll}?|\p{Ll}|\d+")
+LATIN_WORD = regex.compile(r"\p{Latin}+")
+BORROWED_LETTERS = {"words": 5, "characters": 2}  # the most that one word in Latin letters weighs
+# Languages pair their quotation marks in every order. A single one may also be an apostrophe.
+QUOTED = regex.compile(
+    r"""["“”„«»‹›].*?["“”«»‹›]|[(（「『《‘‚].*?[)）」』》’‘](?!\p{Ll})"""
+    r"""|(?<![\p{Ll}\p{Lu}])['’].*?['’](?!\p{Ll})"""
+)
+# A full stop ends a sentence only before a space; the other marks need none. Unicode also lists
+# the commas of Burmese, Javanese and Balinese. A sentence goes on if a small letter follows ! or ?.
+SENTENCE_END = regex.compile(
+    r"(?<!\.)\. (?!\p{Nd})|(?![.၊꧈᭞]|[!?]+ ?[\p{Ll},–—])[\p{Sentence_Terminal}|]"
+)
+# Before a full stop: initials, a number, a word with no vowel, or one syllable of an Indic script.
+SHORTENED = regex.compile(
+    r"\S*\.\S+|\p{Lu}\p{Ll}?|\p{Nd}+|[B-DF-HJ-NP-TV-XZb-df-hj-np-tv-xzś][b-df-hj-np-tv-xzł]+"
+    r"|(?!(?:है|हैं|हो|था|थी|थीं|थे|छ|છે|ਹੈ|ਸੀ|না)$)(?:\p{L}[्্੍્୍்్್്])*\p{L}\p{M}*"
+)
+# Titles and the like that the pattern misses. They serve every language, besides its own list.
+ABBREVIATIONS = (
+    *("prof", "ca", "etc", "dra", "sra", "srta", "ing", "dott", "doç", "mevr", "mme", "mlle"),
+    *("capt", "col", "gen", "rev", "gov", "ave", "ul", "bijv", "ул", "пр", "св", "проф"),
+    *("श्रीमती", "उदा", "ശ്രീമതി", "പ്രൊഫ", "അഡ്വ", "ഉദാ", "శ్రీమతి", "ప్రొఫె", "ఉదా"),
+    *("ಶ್ರೀಮತಿ", "ಉದಾ", "શ્રીમતી", "মোসা", "ดร", "ผศ", "รศ"),
+)
 SHORTEST_SENTENCE = {"words": 2, "characters": 4}
 
 
@@ -33,7 +53,7 @@ class Rules:
     script: str = "Latn"
     min_script_share: float = 0.5  # of the letters: leaves room for a borrowed word or two
     unit: str = "words"  # or "characters", for scripts written without spaces
-    min_length: int = 3
+    min_length: int = 2  # in many languages a subject and a verb are two words
     max_length: int = 50
     max_characters: int = 500
     one_sentence: bool = True
@@ -83,7 +103,7 @@ def check(text: str, rules: Rules, earlier: Iterable[str] = ()) -> list[Problem]
         return [Problem("long", limit)]
     if not CHARACTER.search(text):
         return [Problem("empty")]
-    if script_share(text, rules.script) < rules.min_script_share:
+    if script_share(_weighed(text, rules), rules.script) < rules.min_script_share:
         # Lengths mean little in another script, and one message is enough to act on.
         return [Problem("script", {"script": rules.script})]
 
@@ -116,6 +136,13 @@ def _script_pattern(script: str) -> regex.Pattern[str]:
     return regex.compile(script_class(script))
 
 
+def _weighed(text: str, rules: Rules) -> str:
+    """Cut borrowed words short: "PlayStation" has more letters than a whole Chinese sentence."""
+    if script_share("a", rules.script):
+        return text
+    return LATIN_WORD.sub(lambda word: word[0][: BORROWED_LETTERS[rules.unit]], text)
+
+
 def _units(text: str, rules: Rules) -> list[str]:
     """Words are parted by spaces alone, so an apostrophe or a joiner never makes two of one."""
     if rules.unit == "characters":
@@ -129,13 +156,16 @@ def _spelling(text: str) -> str:
 
 
 def _has_two_sentences(text: str, rules: Rules) -> bool:
-    text = QUOTED.sub("X", text)
-    abbreviations = {word.casefold().rstrip(".") for word in rules.abbreviations}
+    """Only where that is plain: a refusal stops honest work, and a miss does little harm."""
+    text = QUOTED.sub(" Quote", text)
+    abbreviations = {word.casefold().rstrip(".") for word in (*ABBREVIATIONS, *rules.abbreviations)}
     cuts = [0]
     for end in SENTENCE_END.finditer(text):
         word = text[: end.start()].rpartition(" ")[2]
-        shortened = word.casefold() in abbreviations or INITIALS_OR_NUMBER.fullmatch(word)
-        if not (end[0] == ". " and shortened):
+        shortened = word.casefold() in abbreviations or SHORTENED.fullmatch(word)
+        # Someone who starts with a capital would start a second sentence with one too.
+        goes_on = text[0].isupper() and text[end.end() :][:1].islower()
+        if not (end[0] == ". " and (shortened or goes_on)):
             cuts.append(end.end())
     # Spelt-out initials ("टी. वी.") leave one-word pieces, so both neighbours must be longer.
     sizes = [len(_units(text[a:b], rules)) for a, b in pairwise([*cuts, len(text)])]
