@@ -46,7 +46,7 @@ class Options(Statistics):
 @page("results/report/<path:name>/", "report")
 def report(request: HttpRequest, name: str) -> HttpResponse:
     source = judgements.find(name)
-    kind, form = KINDS[source.kind], Options(request.GET)
+    kind, form = judgements.kind_of(source.kind), Options(request.GET)
     others = [s.name for s in judgements.sources() if s.kind == source.kind and s.name != name]
     form.fields["against"].choices = {other: other for other in others}  # type: ignore[attr-defined]
     if not others or not kind.reports_against:

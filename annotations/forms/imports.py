@@ -8,10 +8,11 @@ from annotations.forms import fields, reading
 from annotations.forms.fields import File, Folder, Many, language, one_of, text, tick, whole
 from annotations.forms.reading import Reading, Upload
 from annotations.registry import KINDS
+from annotations.reports.results import judgements
 
 
 def rubrics() -> dict[str, str]:
-    """The kinds whose judgements can be imported and planned."""
+    """The kinds whose judgements can be planned, or imported from an MTurk batch."""
     return {name: kind.rubric.label for name, kind in KINDS.items() if kind.rubric}
 
 
@@ -93,7 +94,12 @@ class ControlsUpload(PairsUpload):
 class RatingsUpload(Upload):
     """Import ratings gathered elsewhere: rows of item, worker, and score, preference or grade."""
 
-    task = one_of("Task", rubrics, "what raters did", required=True)
+    task = one_of(
+        "Task",
+        lambda: {name: rubric.label for name, rubric in judgements.importable().items()},
+        "what raters did; da is direct assessment, from 0 to 100",
+        required=True,
+    )
     name = text("Name", "for its report", required=True)
     systems = Many("Systems", "the two that were compared, A then B", text(""), most=2)
     replace = tick("Replace", "overwrite a set of that name")

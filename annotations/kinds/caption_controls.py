@@ -5,6 +5,7 @@ from collections import defaultdict
 from typing import Any
 
 from annotations.lib import controls
+from annotations.lib.judgements import NO_OUTPUT
 from annotations.models import Campaign, Control, Item, Sentence
 
 WANTED = 60
@@ -15,6 +16,7 @@ def make(campaign: Campaign, expected: dict[str, Any], have: int) -> list[Contro
     rng = random.Random(f"{campaign.seed}:controls")
     items = Item.objects.filter(task__campaign=campaign).order_by("pk")
     # The nonsense takes the place of the last caption shown, and so its style.
+    items = items.exclude(first__text=NO_OUTPUT).exclude(second__text=NO_OUTPUT)
     rows = items.values_list("pivot", "first", "second")
     captions = {pivot: (first, second or first) for pivot, first, second in rows}
     some = rng.sample(list(captions), min(len(captions), 3 * WANTED))

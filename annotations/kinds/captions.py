@@ -15,13 +15,14 @@ from annotations.kinds.base import SOURCE, Media, Slot
 from annotations.kinds.judging import Judging, JudgingOptions
 from annotations.lib.advice import operation, option
 from annotations.lib.errors import Refused
+from annotations.lib.judgements import HUMAN, NO_OUTPUT
 from annotations.lib.languages import resolve
 from annotations.models import Campaign, Control, Pivot, Sentence
 from annotations.models.content import PivotQuerySet, SentenceQuerySet
 from annotations.reports import draws
 from annotations.reports.content import sources
 
-HUMAN = "human"
+NOTHING = _("(nothing was written)")
 GRADES = {
     0: (pgettext_lazy("grade", "Bad"), _("It is wrong, or it makes no sense.")),
     1: (pgettext_lazy("grade", "Acceptable"), _("The main point is right, with some mistakes.")),
@@ -50,7 +51,8 @@ class Captions(Judging):
             max_length=1000,
             required=False,
             help_text="whose captions, with commas between and the baseline first: the systems of "
-            "imported sentences, campaigns, or human (default: the imported systems)",
+            "imported sentences, campaigns, or human (default: the imported systems). Three or "
+            "more are ranked",
         )
         source = SOURCE
 
@@ -95,6 +97,9 @@ class Captions(Judging):
             return by_model
         if system != HUMAN:
             return written.usable().filter(answer__assignment__campaign__name=system)
+        systems = campaign.options.get("systems", [])
+        if len(systems) > 2:  # The report tells the systems apart by where a sentence came from.
+            written = written.exclude(answer__assignment__campaign__name__in=systems)
         # People who described a GIF were not translating its sentence, nor the other way round.
         if campaign.options["source"]:
             return written.usable().filter(Q(source__isnull=False, certainty="") | Q(answer=None))
@@ -170,6 +175,7 @@ class Captions(Judging):
                     free = {
                         pk: text for pk, text in texts[pivot, system].items() if pk not in chosen
                     }
+                    free = {pk: text for pk, text in free.items() if text != NO_OUTPUT} or free
                     drawn = draws.pick(campaign.seed, free.items()) if free else None
                     chosen.append(min(judged & free.keys(), default=drawn))
                 yield Captioned(scene, pivot, condition, chosen)
@@ -199,7 +205,9 @@ class Captions(Judging):
                 pivot=None if language else pivot,
                 source=beside.get(pivot.pk, ""),
                 source_erased=beside.get(pivot.pk) == "",
-                texts=texts[:: -1 if slot.swapped else 1],
+                texts=[str(NOTHING) if text == NO_OUTPUT else text for text in texts][
+                    :: -1 if slot.swapped else 1
+                ],
             )
             for slot, (pivot, texts) in zip(slots, shown, strict=True)
         ]

@@ -1,6 +1,7 @@
-"""Compare two systems' captions side by side, and grade each (PLuGS 5.1)."""
+"""Compare systems' captions side by side, two at a time, and grade each (PLuGS 5.1)."""
 
 from collections.abc import Iterator
+from itertools import combinations
 from typing import Any
 
 from django import forms
@@ -8,12 +9,12 @@ from django.utils.text import slugify
 from django.utils.translation import gettext_lazy as _
 
 from annotations.kinds.base import Slot, Unit
-from annotations.kinds.captions import GRADE_TITLES, HUMAN, Captions
+from annotations.kinds.captions import GRADE_TITLES, Captions
 from annotations.kinds.judging import scale
 from annotations.lib import controls
 from annotations.lib.advice import operation, option
 from annotations.lib.errors import Refused
-from annotations.lib.judgements import COMPARISON, contradicts
+from annotations.lib.judgements import COMPARISON, HUMAN, contradicts
 from annotations.lib.signals import Flag
 from annotations.lib.statistics.report import Report
 from annotations.models import Answer, Campaign
@@ -45,21 +46,26 @@ class Compare(Captions):
         systems = self.copy_systems(campaign, options)
         if len(systems) == 1 and not options["systems"]:
             systems.insert(0, HUMAN)
-        if len(systems) != 2:
+        if len(systems) < 2:
             known = ", ".join(dict.fromkeys([*systems, HUMAN]))
             raise Refused(
-                "A comparison needs two systems. Add captions with "
+                "A comparison needs two systems or more. Add captions with "
                 f"{operation('import_sentences', system=None)}, and choose with "
                 f"{option('systems', 'A,B')} from: {known}.",
                 field="systems",
             )
         campaign.options["systems"] = systems
-        return slugify(f"{campaign.language}-{systems[0][:30]}-vs-{systems[1][:30]}")
+        names = "-vs-".join(system[:30] for system in systems)
+        return slugify(
+            f"{campaign.language}-{names if len(names) < 65 else f'{len(systems)}-systems'}"
+        )
 
     def units(self, campaign: Campaign, limit: int | None) -> Iterator[Unit]:
-        for scene, pivot, condition, (a, b) in self.captioned(campaign, limit):
-            if a and b:
-                yield Unit(campaign.redundancy, scene, pivot, a, b, condition)
+        """Every pair of systems meets on every pivot."""
+        for scene, pivot, condition, captions in self.captioned(campaign, limit):
+            if all(captions):
+                for a, b in combinations(captions, 2):
+                    yield Unit(campaign.redundancy, scene, pivot, a, b, condition)
 
     def fields(self, campaign: Campaign, slot: Slot, earlier: list[Any]) -> dict[str, forms.Field]:
         return {"left": scale(GRADE_TITLES), "right": scale(GRADE_TITLES), "better": scale(STEPS)}
@@ -80,10 +86,9 @@ class Compare(Captions):
     def report(
         self, title: str, sources: list[Source], *, seed: int, min_ratings: int | None
     ) -> Report:
-        from annotations.lib.statistics import compare
+        from annotations.lib.statistics import compare, many_systems
 
         [source] = sources
         rows, systems = judgements.rows(source), judgements.systems(source)
-        return compare.report(
-            title, self.name, rows, systems=systems, seed=seed, min_ratings=min_ratings
-        )
+        build = many_systems.report if len(systems) > 2 else compare.report
+        return build(title, self.name, rows, systems=systems, seed=seed, min_ratings=min_ratings)

@@ -7,10 +7,10 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from annotations.kinds.base import Slot, Unit
-from annotations.kinds.captions import GRADE_TITLES, HUMAN, Captions
+from annotations.kinds.captions import GRADE_TITLES, Captions
 from annotations.kinds.judging import scale
 from annotations.lib import controls
-from annotations.lib.judgements import GRADING
+from annotations.lib.judgements import GRADING, HUMAN
 from annotations.lib.statistics.report import Report
 from annotations.models import Campaign
 from annotations.reports.results import judgements

@@ -43,6 +43,12 @@ COMPARISON = Rubric(
     "Side-by-side preferences", ("preference", "grade_a", "grade_b"), ("caption_a", "caption_b")
 )
 GRADING = Rubric("Grades", ("grade",), ("caption",))
+# Its score is any number from 0 to 100, so it is not tallied by step.
+ASSESSMENT = Rubric("Direct assessment, 0 to 100", ("score",), ("source", "target"))
+
+HUMAN = "human"  # the system of all sentences that people wrote
+# Stored where a system wrote nothing, so that raters judge that too. "" means erased.
+NO_OUTPUT = "∅"
 
 
 class Judgement(NamedTuple):
@@ -53,7 +59,7 @@ class Judgement(NamedTuple):
     condition: str = ""
     # Items of different conditions that show the same scene are compared as pairs.
     scene: str = ""
-    score: int | None = None
+    score: float | None = None
     preference: int | None = None
     grade_a: int | None = None
     grade_b: int | None = None
@@ -61,6 +67,21 @@ class Judgement(NamedTuple):
     # What the rater read: a sentence pair, captions A and B, or one caption.
     first: str = ""
     second: str = ""
+    # Only where more than two systems are compared.
+    system_a: str = ""
+    system_b: str = ""
+
+    def mirrored(self) -> "Judgement":
+        """The same comparison, with A and B the other way round."""
+        return self._replace(
+            preference=-(self.preference or 0),
+            grade_a=self.grade_b,
+            grade_b=self.grade_a,
+            first=self.second,
+            second=self.first,
+            system_a=self.system_b,
+            system_b=self.system_a,
+        )
 
 
 def contradicts(preference: int, grade_a: int | None, grade_b: int | None) -> bool:

@@ -10,6 +10,7 @@ from annotations.actions.content import storage
 from annotations.actions.content.descriptions import Incoming
 from annotations.lib.advice import give, option
 from annotations.lib.errors import Refused
+from annotations.lib.judgements import NO_OUTPUT
 from annotations.lib.languages import resolve
 from annotations.lib.reading import Caption, Layout, Options, Table, keys, read_captions
 from annotations.lib.reading.catalogue import Catalogue, read_catalogue
@@ -117,7 +118,8 @@ def import_sentences(
     options: Options = DEFAULTS,
     actor: str = "command",
 ) -> Imported:
-    table = read_captions(path, options, language=resolve(language).tag, pivots=pivots)
+    tag = resolve(language).tag
+    table = read_captions(path, options, language=tag, pivots=pivots, bare=bool(system))
     return add_sentences(
         collection, table,
         language=language, system=system, condition=condition, skip_unknown=skip_unknown,
@@ -138,6 +140,7 @@ def add_sentences(
     """With a `system` they are a model's. Under the image condition they describe a GIF's frame."""
     tag, system = resolve(language).tag, _name(system, "system")
     incoming = Incoming(table, tag, system, condition or "")
+    empty = _keep_empty_outputs(incoming, table.layout) if system else 0
     incoming.run("DELETE FROM said WHERE text = ''")
     with bulk.importing():
         Collection.objects.select_for_update(no_key=True).get(pk=collection.pk)
@@ -155,10 +158,23 @@ def add_sentences(
         result = _compare(collection, table.layout, incoming)
         if skipped:
             result.notes.insert(0, f"Skipped {_count(skipped, 'sentence')} of unknown pivots.")
+        if empty:
+            result.notes.append(
+                f"{system} wrote nothing for {_count(empty, 'pivot')}. Raters are shown that, so "
+                "it counts against the system."
+            )
         incoming.update_scores()
         _add_frames(collection, incoming)
         _store(result, incoming, actor)
     return result
+
+
+def _keep_empty_outputs(incoming: Incoming, layout: Layout) -> int:
+    """Skipping the pivots on which a system failed would flatter it."""
+    if not incoming.run("SELECT 1 FROM said WHERE text != ''").fetchone():
+        raise Refused(f"{layout} It has no sentences. Check {option('lang')} and the columns.")
+    silent = "SELECT min(rowid) FROM said GROUP BY key HAVING max(text) = ''"
+    return incoming.run(f"UPDATE said SET text = ? WHERE rowid IN ({silent})", [NO_OUTPUT]).rowcount
 
 
 def _collection(name: str | None, language: str | None, seed: int | None) -> Collection:

@@ -46,17 +46,17 @@ def import_ratings(
     if not replace and RatingSet.objects.filter(name=name).exists():
         raise taken
 
-    judgements, in_file, layout = rating_files.read(path, rubric, options)
+    judgements, systems, layout = rating_files.read(path, rubric, options, systems)
     try:
         with transaction.atomic():
             if replace:
                 RatingSet.objects.filter(name=name).delete()
             ratings = RatingSet.objects.create(
-                name=name, kind=kind, systems=list(systems or in_file), size=layout.rows
+                name=name, kind=kind, systems=systems, size=len(judgements)
             )
             for rows in batches(judgements, BLOCK):
                 ratings.blocks.create(rows=rows)
-            reason = f"{name}: {layout.rows:,} judgements"
+            reason = f"{name}: {ratings.size:,} judgements"
             Event.objects.create(actor=actor, action="ratings.imported", reason=reason)
     except IntegrityError:
         raise taken from None

@@ -23,8 +23,7 @@ def load(
     """
     systems: dict[tuple[str, str], list[Caption]] = defaultdict(list)
     for line, row in enumerate(rows, 2):
-        if row.caption:
-            systems[name, row.language].append(Caption(line, row.pivot, row.caption))
+        systems[name, row.language].append(Caption(line, row.pivot, row.caption))
         if row.stabilizer and stabilizer_language:
             system = f"{name}-stabilizer-{row.language}"
             systems[system, stabilizer_language].append(Caption(line, row.pivot, row.stabilizer))

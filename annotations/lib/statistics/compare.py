@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from annotations.lib.judgements import COMPARISON, GRADES, PREFERENCES, Judgement
-from annotations.lib.statistics import phrases, power
+from annotations.lib.statistics import phrases, power, shares
 from annotations.lib.statistics.agreement import alpha
 from annotations.lib.statistics.report import (
     SEED,
@@ -19,7 +19,7 @@ from annotations.lib.statistics.report import (
     Table,
     signature,
 )
-from annotations.lib.statistics.resampling import Measure, average, mean
+from annotations.lib.statistics.resampling import Measure, difference, mean, permutation_test
 from annotations.lib.statistics.tally import Tally, accepted, majority, ratings_needed, tally
 
 LABELS = {
@@ -38,6 +38,10 @@ GRADE_LABELS = {
     "b_accept": "B_Accept (%)",
     "gain_accept": "Gain_Accept",
     "p_value_accept": "p (McNemar's test)",
+    "a_mean": "Mean grade of A (0 to 3)",
+    "b_mean": "Mean grade of B (0 to 3)",
+    "gain_mean": "Gain in mean grade",
+    "p_value_mean": "p (permutation test)",
     "alpha_grades": "Alpha (grades)",
     "contradictions": "Contradictory judgements (%)",
 }
@@ -70,7 +74,9 @@ def report(
         overall
         | {"systems": {"A": a, "B": b}, "conditions": conditions}
         | {"min_ratings": thresholds, "left_out": left_out, **counted.size},
-        signature(seed, kind=kind, vote="majority", min_ratings=thresholds, test="sign"),
+        signature(
+            seed, kind=kind, vote="majority", min_ratings=thresholds, test="sign", shares="wilson"
+        ),
         findings=_findings(overall, a, b),
         charts=_charts(counted, overall, conditions, a, b),
         notes=[
@@ -79,7 +85,9 @@ def report(
             f"where more than half prefer {a}. Any other item is a tie: most said “same”, or there "
             "was no majority. Ties count in the percentages; the sign test leaves them out.",
             phrases.too_few(thresholds, left_out),
-            phrases.intervals(min(each["n"] for each in [overall, *conditions.values()])),
+            phrases.intervals(
+                min(each["n"] for each in [overall, *conditions.values()]), shares=True
+            ),
         ],
     )
     columns = [overall, *conditions.values()]
@@ -102,35 +110,49 @@ def report(
     return result
 
 
+def verdicts(steps: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each item's votes for A, for neither and for B; whether A wins it; whether B does."""
+    values = np.sign(list(PREFERENCES))
+    sides = np.column_stack([steps[:, values == side].sum(axis=1) for side in (-1, 0, 1)])
+    return sides, majority(sides[:, :1], sides), majority(sides[:, 2:], sides)
+
+
 def _figures(counted: Tally, chosen: np.ndarray, needed: np.ndarray, seed: int) -> dict[str, Any]:
     steps = counted.counts["preference"][chosen]
     values = np.array(list(PREFERENCES))
-    sides = np.column_stack([steps[:, np.sign(values) == side].sum(axis=1) for side in (-1, 0, 1)])
-    losses, wins = majority(sides[:, :1], sides), majority(sides[:, 2:], sides)
+    sides, losses, wins = verdicts(steps)
 
     grades_a, grades_b = counted.counts["grade_a"][chosen], counted.counts["grade_b"][chosen]
     both = np.minimum(grades_a.sum(axis=1), grades_b.sum(axis=1))
     graded = both >= needed[chosen]
     a_ok, b_ok = accepted(grades_a[graded]), accepted(grades_b[graded])
     only_a, only_b = int((a_ok & ~b_ok).sum()), int((b_ok & ~a_ok).sum())
+    a_mean, b_mean = (
+        Measure(each[graded] @ np.array(list(GRADES)), each[graded].sum(axis=1))
+        for each in (grades_a, grades_b)
+    )
     return {
         "n": len(steps),
-        "wins": average(100 * wins, seed, 1),
-        "losses": average(100 * losses, seed, 1),
-        "ties": average(100 * ~(wins | losses), seed, 1),
-        "gain_sxs": average(100 * wins - 100 * losses, seed, 1),
+        "wins": shares.share(shares.of(wins)),
+        "losses": shares.share(shares.of(losses)),
+        "ties": shares.share(shares.of(~(wins | losses))),
+        "gain_sxs": shares.difference(shares.of(wins), shares.of(losses)),
         "p_value": (p := power.sign_test(int(wins.sum()), int(losses.sum()))),
         "significant": p.significant,
         "items_needed": _items_needed(int(wins.sum()), int(losses.sum()), len(steps)),
         "mean_preference": mean(Measure(steps @ values, steps.sum(axis=1)), seed),
         "alpha": alpha(sides, level="nominal", seed=seed),
         "n_graded": len(a_ok),
-        "a_accept": average(100 * a_ok, seed, 1),
-        "b_accept": average(100 * b_ok, seed, 1),
-        "gain_accept": average(100 * b_ok - 100 * a_ok, seed, 1),
+        "a_accept": shares.share(shares.of(a_ok)),
+        "b_accept": shares.share(shares.of(b_ok)),
+        "gain_accept": shares.difference(shares.of(b_ok), shares.of(a_ok)),
         "p_value_accept": power.sign_test(only_b, only_a) if len(a_ok) else None,
+        "a_mean": mean(a_mean, seed),
+        "b_mean": mean(b_mean, seed),
+        "gain_mean": difference(b_mean, a_mean, seed),
+        "p_value_mean": permutation_test(b_mean, a_mean, seed) if len(a_ok) else None,
         "alpha_grades": alpha(grades_a, grades_b, level="ordinal", seed=seed),
-        "contradictions": mean(Measure(100 * counted.contradictions[chosen], both), seed, 1),
+        "contradictions": shares.share(Measure(100 * counted.contradictions[chosen], both)),
         "outcomes": {
             "losses": int(losses.sum()),
             "ties": int((~(wins | losses)).sum()),
@@ -169,6 +191,11 @@ def _findings(figures: dict[str, Any], a: str, b: str) -> list[str]:
             f"{b} is acceptable on {figures['b_accept'].figure}% of items and {a} on "
             f"{figures['a_accept'].figure}%: a gain of {figures['gain_accept']} points. "
             + phrases.verdict(figures["p_value_accept"])
+        )
+        found.append(
+            f"The mean grade of {b} is {figures['b_mean'].figure} and that of {a} is "
+            f"{figures['a_mean'].figure}: a gain of {figures['gain_mean']}. "
+            + phrases.verdict(figures["p_value_mean"])
         )
     return [*found, phrases.agreement(figures["alpha"], "nominal")]
 

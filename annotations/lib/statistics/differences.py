@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from annotations.lib.statistics import phrases, resampling
+from annotations.lib.statistics import phrases, resampling, shares
 from annotations.lib.statistics.report import Cell, Estimate, Intervals, PValue, Report, Table
 from annotations.lib.statistics.resampling import Measure
 
@@ -56,7 +56,9 @@ def holm(p_values: list[PValue]) -> list[PValue]:
     return [PValue(min(1.0, p)) for p in adjusted]
 
 
-def between(measures: dict[str, Measure], seed: int, digits: int = 2) -> list[Difference]:
+def between(
+    measures: dict[str, Measure], seed: int, digits: int = 2, *, percent: bool = False
+) -> list[Difference]:
     means = {name: m.total.sum() / m.seen.sum() for name, m in measures.items() if m.seen.any()}
     found = []
     for pair in pairs_of(list(means)):
@@ -65,11 +67,19 @@ def between(measures: dict[str, Measure], seed: int, digits: int = 2) -> list[Di
         gaps = np.sort(np.subtract(*shared_means(a, b)))
         spread = float(gaps.std(ddof=1)) if len(gaps) > 1 else None
         ties = float(100 * (gaps == 0).mean()) if len(gaps) else None
-        estimate = resampling.difference(a, b, seed, digits)
+        estimate = (
+            shares.difference(a, b, digits)
+            if percent
+            else resampling.difference(a, b, seed, digits)
+        )
         p = resampling.permutation_test(a, b, seed)
         found.append(Difference(higher, lower, len(gaps), spread, ties, estimate, p, p))
     adjusted = holm([each.p_value for each in found])
     return [replace(each, p_adjusted=p) for each, p in zip(found, adjusted, strict=True)]
+
+
+def leads(differences: list[Difference]) -> set[tuple[str, str]]:
+    return {(each.higher, each.lower) for each in differences if each.p_adjusted.significant}
 
 
 def table(what: str, differences: list[Difference]) -> Table:
@@ -89,18 +99,7 @@ def add(report: Report, what: str, differences: list[Difference]) -> None:
     report.tables.append(table(what, differences))
     rows = {each.label: each.difference for each in differences}
     report.charts.append(Intervals("differences", f"Differences in {what}", rows, mark_zero=True))
-    real = [each for each in differences if each.p_adjusted.significant]
-    if len(differences) <= 3:
-        report.findings += [_finding(what, each, len(differences) > 1) for each in differences]
-    else:
-        behind = {each.lower for each in differences}
-        leads = [each for each in differences if each.higher not in behind]
-        closest = min(leads, key=lambda each: each.difference.value or 0)
-        report.findings.append(_finding(what, closest, adjusted=True))
-        report.findings.append(
-            f"{len(real)} of the {len(differences)} differences in {what} are statistically "
-            "significant. One that is not could be chance, which does not make the two equal."
-        )
+    report.findings += findings(what, differences)
     report.notes.append(
         "Differences are tested by a two-sided permutation test, paired for the items whose pivot "
         "is in both conditions. Holm's adjustment allows for testing several pairs, and decides "
@@ -110,6 +109,20 @@ def add(report: Report, what: str, differences: list[Difference]) -> None:
         report.notes.append(
             f"With over {ALL_PAIRS_UP_TO} conditions, each is compared only with the first by name."
         )
+
+
+def findings(what: str, differences: list[Difference]) -> list[str]:
+    if len(differences) <= 3:
+        return [_finding(what, each, len(differences) > 1) for each in differences]
+    behind = {each.lower for each in differences}
+    of_best = [each for each in differences if each.higher not in behind]
+    closest = min(of_best, key=lambda each: each.difference.value or 0)
+    return [
+        _finding(what, closest, adjusted=True),
+        f"{len(leads(differences))} of the {len(differences)} differences in {what} are "
+        "statistically significant. One that is not could be chance, which does not make the two "
+        "equal.",
+    ]
 
 
 def _finding(what: str, found: Difference, adjusted: bool) -> str:

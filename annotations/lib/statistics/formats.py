@@ -155,7 +155,7 @@ def latex(report: Report) -> str:
         lines = [r"\begin{table*}", r"\centering\small"]
         lines += [rf"\begin{{tabular}}{{l{'r' * (len(table.columns) - 1)}}}"]
         lines += [r"\toprule", head, r"\midrule", *body, r"\bottomrule", r"\end{tabular}"]
-        caption = f"{table.title}. Brackets hold {CONFIDENCE}% bootstrap intervals."
+        caption = f"{table.title}. Brackets hold {CONFIDENCE}% intervals."
         parts.append("\n".join([*lines, rf"\caption{{{escape(caption)}}}", r"\end{table*}"]))
     return "\n\n".join(parts) + "\n"
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from annotations.lib.judgements import GRADES, GRADING, Judgement
-from annotations.lib.statistics import differences, phrases
+from annotations.lib.statistics import differences, phrases, ranking
 from annotations.lib.statistics.agreement import alpha, spearman
 from annotations.lib.statistics.report import (
     SEED,
@@ -18,7 +18,16 @@ from annotations.lib.statistics.report import (
     signature,
 )
 from annotations.lib.statistics.resampling import Measure, mean
+from annotations.lib.statistics.shares import share
 from annotations.lib.statistics.tally import accepted, ratings_needed, tally
+
+COLUMNS = {
+    "n": "Items",
+    "accept": "Accept (%)",
+    "mean": "Mean grade",
+    "mean_median": "Mean median",
+    "alpha": "Alpha",
+}
 
 
 def medians(counts: np.ndarray) -> np.ndarray:
@@ -42,12 +51,14 @@ def report(
     passed = accepted(counts)
     accepts = counted.items.measure(100 * passed, enough)
     grades = counted.items.measure(medians(counts), enough)
+    means = counted.items.measure(counts @ np.array(list(GRADES)), counts.sum(axis=1) * enough)
     conditions: dict[str, dict[str, Any]] = {}
     for condition, members in counted.items.conditions.items():
         kept = counts[members & enough]
         conditions[condition] = {
             "n": len(kept),
-            "accept": mean(accepts[condition], seed, 1),
+            "accept": share(accepts[condition]),
+            "mean": mean(means[condition], seed),
             "mean_median": mean(grades[condition], seed),
             "counts": dict(zip(GRADES.values(), kept.sum(axis=0).tolist(), strict=True)),
             "alpha": alpha(kept, level="ordinal", seed=seed),
@@ -57,26 +68,29 @@ def report(
     left_out = int((~enough).sum())
     figures: dict[str, Any] = {
         "n": int(enough.sum()),
-        "accept": mean(pooled, seed, 1),
+        "accept": share(pooled),
         "alpha": alpha(counts[enough], level="ordinal", seed=seed),
         "conditions": conditions,
         "min_ratings": thresholds,
         "left_out": left_out,
         **counted.size,
     }
-    rows = [[n, c["n"], c["accept"], c["mean_median"], c["alpha"]] for n, c in conditions.items()]
+    rows = [[n, *(c[key] for key in COLUMNS)] for n, c in conditions.items()]
     chosen = {n: list(c["counts"].values()) for n, c in conditions.items()}
     result = Report(
         name,
         kind,
         figures,
         signature(
-            seed, kind=kind, vote="majority", min_ratings=thresholds, test="permutation+holm"
+            seed,
+            kind=kind,
+            vote="majority",
+            min_ratings=thresholds,
+            test="permutation+holm",
+            shares="wilson",
         ),
         findings=[f"Most raters accept {figures['accept']} percent of all the captions."],
-        tables=[
-            Table("Grades", ["Condition", "Items", "Accept (%)", "Mean median", "Alpha"], rows)
-        ],
+        tables=[Table("Grades", ["Condition", *COLUMNS.values()], rows)],
         charts=[
             Intervals("accept", "Accept (%)", {n: c["accept"] for n, c in conditions.items()}),
             Shares("grades", "Single grades (%)", list(GRADES.values()), chosen),
@@ -84,16 +98,29 @@ def report(
         notes=[
             phrases.size(**counted.size),
             "A caption is accepted when more than half of its raters grade it Acceptable or "
-            "better; a tie is not accepted. Medians run from 0 (Bad) to 3 (Excellent), and fall "
-            "halfway between the middle two of an even number of grades.",
+            "better; a tie is not accepted. Grades run from 0 (Bad) to 3 (Excellent). The mean "
+            "grade counts single grades. Medians fall halfway between the middle two of an even "
+            "number of grades.",
             phrases.too_few(thresholds, left_out),
-            phrases.intervals(min(each["n"] for each in conditions.values())),
+            phrases.intervals(min(each["n"] for each in conditions.values()), shares=True),
         ],
     )
-    differences.add(result, "Accept", differences.between(accepts, seed, 1))
+    _add_means(result, differences.between(means, seed))
+    differences.add(result, "Accept", differences.between(accepts, seed, 1, percent=True))
     _add_correlations(result, grades, seed)
     result.findings.append(phrases.agreement(figures["alpha"], "ordinal"))
     return result
+
+
+def _add_means(result: Report, gaps: list[differences.Difference]) -> None:
+    """Two systems can both be accepted everywhere, and one still be much better."""
+    result.figures["mean_differences"] = [each.figures for each in gaps]
+    if not gaps:
+        return
+    result.findings[:0] = differences.findings("mean grade", gaps)
+    result.tables.append(differences.table("mean grade", gaps))
+    means = {name: each["mean"] for name, each in result.figures["conditions"].items()}
+    ranking.add(result, "Mean grade", means, differences.leads(gaps))
 
 
 def _add_correlations(result: Report, grades: dict[str, Measure], seed: int) -> None:

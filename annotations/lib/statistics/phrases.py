@@ -40,13 +40,15 @@ def size(judgements: int, items: int, raters: int) -> str:
     )
 
 
-def intervals(fewest_items: int) -> str:
+def intervals(fewest_items: int, *, shares: bool = False) -> str:
     note = (
         f"Brackets hold {CONFIDENCE}% bootstrap intervals from {RESAMPLES:,} resamples of the "
         "items. They allow for the choice of items, not for the choice of workers."
     )
     if fewest_items < FEW_ITEMS:
         note += f" Some rest on under {FEW_ITEMS} items, and those are too narrow: trust the tests."
+    if shares:
+        note += " Percentages have Wilson's interval instead, and their differences Newcombe's."
     return note
 
 

@@ -11,6 +11,7 @@ from annotations.lib.statistics.agreement import alpha
 from annotations.lib.statistics.report import (
     SEED,
     Chart,
+    Estimate,
     Intervals,
     Report,
     Shares,
@@ -18,6 +19,7 @@ from annotations.lib.statistics.report import (
     signature,
 )
 from annotations.lib.statistics.resampling import mean
+from annotations.lib.statistics.shares import share
 from annotations.lib.statistics.tally import tally
 
 # The paper calls 3 and above an acceptable translation (4.1).
@@ -38,7 +40,8 @@ def report(name: str, kind: str, judgements: Iterable[Judgement], *, seed: int =
             "n": int(ratings[members].sum()),
             "items": int(members.sum()),
             "mean": mean(scores[condition], seed),
-            "at_least": {score: mean(share[condition], seed) for score, share in shares.items()},
+            "at_least": {score: share(each[condition], 2) for score, each in shares.items()}
+            | {"1": Estimate(100.0, 100.0, 100.0)},
             "counts": dict(zip(shares, counts[members].sum(axis=0).tolist(), strict=True)),
             "alpha": alpha(counts[members], level="ordinal", seed=seed),
         }
@@ -49,7 +52,14 @@ def report(name: str, kind: str, judgements: Iterable[Judgement], *, seed: int =
         name,
         kind,
         {"conditions": conditions, "alpha": agreement, **counted.size},
-        signature(seed, kind=kind, unit="rating", alpha="ordinal", test="permutation+holm"),
+        signature(
+            seed,
+            kind=kind,
+            unit="rating",
+            alpha="ordinal",
+            test="permutation+holm",
+            shares="wilson",
+        ),
         tables=_tables(conditions),
         charts=_charts(conditions),
         notes=[
@@ -57,14 +67,16 @@ def report(name: str, kind: str, judgements: Iterable[Judgement], *, seed: int =
             "Means and shares count single ratings, not the means of sentence pairs, so there are "
             "no ties to break and no item is left out. Items with only one rating "
             f"({(ratings == 1).sum():,} here) play no part in alpha.",
-            phrases.intervals(min(each["items"] for each in conditions.values())),
+            phrases.intervals(min(each["items"] for each in conditions.values()), shares=True),
         ],
     )
     best = max(conditions, key=lambda condition: conditions[condition]["mean"].value)
     lead = f"{best} has the highest mean rating:" if len(conditions) > 1 else "The mean rating is"
     result.findings.append(f"{lead} {conditions[best]['mean']} out of 5.")
     differences.add(result, "mean rating", differences.between(scores, seed))
-    gaps = {score: differences.between(shares[score], seed) for score in list(shares)[1:]}
+    gaps = {
+        score: differences.between(shares[score], seed, percent=True) for score in list(shares)[1:]
+    }
     result.figures["at_least_differences"] = {
         score: [each.figures for each in found] for score, found in gaps.items()
     }

@@ -43,22 +43,32 @@ def bootstrap(rows: np.ndarray, statistic: Statistic, seed: int, digits: int = 2
     """The statistic and its percentile interval, from the resamples in which it is defined."""
     if not len(rows):
         return Estimate()
+    return bootstrap_each(rows, lambda *given: statistic(*given)[:, None], seed, digits)[0]
+
+
+def bootstrap_each(
+    rows: np.ndarray, statistic: Statistic, seed: int, digits: int = 2
+) -> list[Estimate]:
+    """The same for a statistic that gives a row of figures for each resample."""
     patterns, counts = distinct(rows)
     random = np.random.default_rng(seed)
     with np.errstate(divide="ignore", invalid="ignore"):
-        value = float(statistic(patterns, counts[None].astype(float))[0])
-        if not np.isfinite(value):
-            return Estimate()
-        if len(rows) == 1:
-            return Estimate(value, digits=digits)
+        values = statistic(patterns, counts[None].astype(float))[0]
+        if len(rows) == 1 or not np.isfinite(values).any():
+            return [
+                Estimate(float(v), digits=digits) if np.isfinite(v) else Estimate() for v in values
+            ]
         draws = (
             random.multinomial(len(rows), counts / len(rows), size).astype(float)
-            for size in _batches(max(len(counts), rows.shape[1] ** 2))
+            for size in _batches(max(len(counts), min(rows.shape[1] ** 2, 2_500)))
         )
-        values = np.concatenate([statistic(patterns, weights) for weights in draws])
+        resampled = np.concatenate([statistic(patterns, weights) for weights in draws])
     tail = (100 - CONFIDENCE) / 2
-    low, high = np.percentile(values[np.isfinite(values)], [tail, 100 - tail])
-    return Estimate(value, float(low), float(high), digits)
+    ends = (np.percentile(each[np.isfinite(each)], [tail, 100 - tail]) for each in resampled.T)
+    return [
+        Estimate(float(value), float(low), float(high), digits)
+        for value, (low, high) in zip(values, ends, strict=True)
+    ]
 
 
 def mean(measure: Measure, seed: int, digits: int = 2) -> Estimate:
@@ -69,11 +79,6 @@ def mean(measure: Measure, seed: int, digits: int = 2) -> Estimate:
         return total / count
 
     return bootstrap(np.column_stack(measure)[measure.seen > 0], ratio, seed, digits)
-
-
-def average(values: np.ndarray, seed: int, digits: int = 2) -> Estimate:
-    """The mean of one value an item."""
-    return mean(Measure(values, np.ones(len(values))), seed, digits)
 
 
 def _gap(sums: np.ndarray) -> np.ndarray:

@@ -1,18 +1,25 @@
 """What counts as data in a campaign or an imported set, in one shape for both."""
 
+from collections import defaultdict
 from collections.abc import Iterator
-from typing import TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from django.db.models import QuerySet
 
 from annotations.lib import rating_files
 from annotations.lib.advice import operation
 from annotations.lib.errors import Refused
-from annotations.lib.judgements import SCALES, Judgement, Rubric
+from annotations.lib.judgements import COMPARISON, HUMAN, SCALES, Judgement, Rubric
 from annotations.lib.progress import track
 from annotations.lib.writing import csv_chunks, jsonl_chunks
 from annotations.models import Answer, Assignment, Campaign, Item
 from annotations.models.ratings import RatingSet
 from annotations.registry import KINDS
 from annotations.reports.campaigns import erased_items, totals
+from annotations.reports.results.assessments import DirectAssessment
+
+if TYPE_CHECKING:
+    from annotations.kinds.base import Kind
 
 T = TypeVar("T")
 Source = Campaign | RatingSet
@@ -37,14 +44,23 @@ def sources() -> list[Source]:
     return sorted(found, key=lambda each: each.created_at, reverse=True)
 
 
+def kind_of(name: str) -> "Kind | DirectAssessment":
+    return DirectAssessment() if name == DirectAssessment.name else KINDS[name]
+
+
+def importable() -> dict[str, Rubric]:
+    kinds = map(kind_of, [*KINDS, DirectAssessment.name])
+    return {kind.name: kind.rubric for kind in kinds if kind.rubric}
+
+
 def kinds_using(rubric: Rubric) -> list[str]:
     return [name for name, kind in KINDS.items() if kind.rubric is rubric]
 
 
 def rubric_of(kind: str) -> Rubric:
-    if kind in KINDS and (rubric := KINDS[kind].rubric):
+    if rubric := importable().get(kind):
         return rubric
-    known = ", ".join(KINDS.where("rubric"))
+    known = ", ".join(importable())
     raise Refused(f"There are no ratings of kind {kind}. Choose one of: {known}.", field="task")
 
 
@@ -67,12 +83,12 @@ def unfinished(source: Source) -> str:
 
 def rows(source: Source, *, texts: bool = False) -> Iterator[Judgement]:
     """Counted judgements, without controls. `texts` also fetches the sentences that were shown."""
-    if KINDS[source.kind].writes:
+    if kind_of(source.kind).writes:
         raise Refused(
             f"{source.name} collects sentences, not ratings. Get them with "
             f"{operation('export_corpus')}."
         )
-    if not KINDS[source.kind].rubric:
+    if not kind_of(source.kind).rubric:
         raise Refused(f"{source.name} has a scale of its own. Download its answers instead.")
     if isinstance(source, Campaign):
         return _answers(source, texts)
@@ -102,6 +118,8 @@ def _answers(campaign: Campaign, texts: bool) -> Iterator[Judgement]:
         pk: [str(pk), *(cell or "" for cell in cells)]
         for pk, *cells in listed.values_list("pk", "condition", "scene__key", *shown).iterator()
     }
+    many = KINDS[campaign.kind].rubric is COMPARISON and len(systems(campaign)) > 2
+    pairs = _pairs(listed, systems(campaign)) if many else {}
     answers = Answer.objects.filter(
         assignment__campaign=campaign,
         assignment__state=Assignment.State.COUNTED,
@@ -114,7 +132,18 @@ def _answers(campaign: Campaign, texts: bool) -> Iterator[Judgement]:
             continue
         name, condition, scene, *sentences = items[item]
         values = map(value.get, SCALES)
-        yield Judgement(name, f"w{worker}", condition, scene, *values, *sentences)
+        row = Judgement(name, f"w{worker}", condition, scene, *values, *sentences)
+        yield row._replace(**pairs[item]) if many else row
+
+
+def _pairs(items: QuerySet[Item], compared: list[str]) -> dict[int, dict[str, Any]]:
+    """Whose captions each item shows: a model's, a campaign's, or else people's."""
+    pairs: dict[int, dict[str, Any]] = defaultdict(dict)
+    for side, key in (("first", "system_a"), ("second", "system_b")):
+        origins = f"{side}__system", f"{side}__answer__assignment__campaign__name"
+        for pk, model, campaign in items.values_list("pk", *origins).iterator():
+            pairs[pk][key] = model or (campaign if campaign in compared else HUMAN)
+    return pairs
 
 
 def tracked(steps: Iterator[T], most: int, what: str = "judgements") -> Iterator[T]:

@@ -15,10 +15,10 @@ def plan(gain: float, like: str = "", task: str = "", **given: Any) -> tuple[dic
 
     if like:
         piloted = judgements.find(like).kind
-        if not (rubric := KINDS[piloted].rubric):
+        if piloted not in KINDS or not (rubric := KINDS[piloted].rubric):
             known = ", ".join(KINDS.where("rubric"))
             raise Refused(
-                f"{like} holds no ratings. Name a study of one of: {known}.", field="like"
+                f"{like} cannot serve as a pilot. Name a study of one of: {known}.", field="like"
             )
         if task not in ("", piloted):
             raise Refused(f"{like} is a {piloted} study. Leave out {option('task')}.", field="task")

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from annotations.lib.errors import Refused
 from annotations.lib.statistics.report import SEED, Report
-from annotations.registry import KINDS
 from annotations.reports.results import judgements
+from annotations.reports.results.assessments import DirectAssessment
 
 
 def build(
@@ -16,7 +16,7 @@ def build(
     `against` names more ratings or grades, whose conditions join this report's.
     """
     source, *others = sources = [judgements.find(each) for each in dict.fromkeys([name, *against])]
-    kind = KINDS[source.kind]
+    kind = judgements.kind_of(source.kind)
     if against and (not kind.reports_against or {each.kind for each in others} != {kind.name}):
         kinds = ", ".join(f"{each.name} is {each.kind}" for each in sources)
         raise Refused(
@@ -30,6 +30,8 @@ def build(
         )
 
     title = " against ".join(each.name for each in sources)
+    if isinstance(kind, DirectAssessment):
+        return kind.report(title, judgements.rows(source), seed=seed)
     report = kind.report(title, sources, seed=seed, min_ratings=min_ratings)
     report.findings += filter(None, map(judgements.unfinished, sources))
     return report

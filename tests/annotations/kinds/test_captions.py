@@ -1,5 +1,6 @@
 import json
 import re
+from collections import Counter
 
 import pytest
 
@@ -79,6 +80,39 @@ def test_grades_come_by_system_and_nonsense_must_be_bad(collection, tmp_path, cr
     raters.fill(campaign)
     conditions = report(crowd, campaign)["conditions"]
     assert {name: each["n"] for name, each in conditions.items()} == {"old": 10, "new": 10}
+
+
+def test_three_systems_make_one_balanced_campaign_and_one_ranking(collection, tmp_path, crowd):
+    builders.fill(builders.publish(collection, name="crowd"))
+    raters.add_sentences(collection, tmp_path)
+    raters.add_sentences(collection, tmp_path, system="model")
+    terms = {"systems": "crowd,model,human", "redundancy": 1, "per_task": 15}
+    campaign = builders.publish(collection, task="compare", **terms)
+    items = Item.objects.filter(task__campaign=campaign)
+    pairs = Counter(items.values_list("first__origin", "second__origin"))
+    assert pairs == {("worker", "model"): 10, ("worker", "import"): 10, ("model", "import"): 10}
+    raters.fill(campaign)
+    found = report(crowd, campaign)
+    ranked = [(each["system"], each["score"], each["cluster"]) for each in found["ranking"]]
+    assert ranked == [("human", 100, 1), ("model", 50, 2), ("crowd", 0, 3)]
+    assert [found["grades"][name]["mean"] for name in ("human", "model", "crowd")] == [2, 1, 0]
+    crowd("export_ratings", campaign.name, "--output", tmp_path / "out.csv")
+    crowd("import_ratings", tmp_path / "out.csv", "--task", "compare", "--name", "again")
+    again = json.loads(crowd("report", "again", "--json")[0])
+    assert (again["ranking"], again["pairs"]) == (found["ranking"], found["pairs"])
+
+
+def test_an_empty_output_is_judged_until_the_system_writes_one(collection, tmp_path, crowd):
+    raters.add_sentences(collection, tmp_path, "en", system="old")
+    path = tmp_path / "new.tsv"
+    path.write_text("g000.gif\tA dog is running.\ng001.gif\t\ng002.gif\t\n")
+    flags = path, "--lang", "en", "--system", "new"
+    assert "wrote nothing for 2 pivots" in crowd("import_sentences", *flags)[1]
+    path.write_text("g002.gif\tA cat is sitting.\n")
+    crowd("import_sentences", *flags)
+    campaign = builders.publish(collection, "en", task="compare")
+    shown = [slot.texts for slot in raters.slots(raters.complete(campaign))]
+    assert (len(shown), sum("(nothing was written)" in texts for texts in shown)) == (4, 1)
 
 
 def test_a_campaigns_own_sentences_are_a_system(collection, tmp_path):

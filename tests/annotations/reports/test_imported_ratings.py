@@ -1,12 +1,16 @@
 """import_ratings, report and sample_size, as typed."""
 
+import ast
 import json
 
+import numpy as np
 import pytest
 from django.core.management import CommandError
 
 from annotations.models.ratings import RatingSet
 from tests.data import DATA, needs_data
+
+SIDES = "item,worker,preference,system_a,system_b\n"
 
 
 @pytest.fixture
@@ -62,6 +66,53 @@ def test_preferences_may_be_words_or_signed_steps(crowd, load):
 
 
 @pytest.mark.parametrize(
+    "text",
+    [
+        "item,judge,model_a,model_b,winner\n1,w,old,new,B\n2,w,new,old,A\n",
+        "item,judge,model_a,model_b,winner\n1,w,old,new,model_b\n2,w,new,old,new\n",
+        f"{SIDES}1,w,B,old,new\n2,w,A,new,old\n",
+    ],
+)
+def test_shuffled_sides_follow_their_systems(load, text):
+    found = load(text, "compare")
+    assert (found["systems"]["B"], found["wins"]) == ("new", 100)
+
+
+def test_grades_and_captions_change_sides_with_the_baseline(crowd, load):
+    text = f"{SIDES.strip()},grade_a,grade_b,caption_a,caption_b\n1,w,A,new,old,Good,Bad,n,o\n"
+    found = load(text, "compare", "--systems", "old", "new")
+    assert (found["wins"], found["a_mean"], found["b_mean"]) == (100, 0, 2)
+    assert ",B,Bad,Good,,,o,n,old,new" in crowd("export_ratings", "set")[0]
+    with pytest.raises(CommandError, match="names its own systems"):
+        load(f"{SIDES}1,w,B,x,y\n2,w,A,y,x\n", "compare", "--systems", "p", "q", name="other")
+
+
+def test_direct_assessment_sees_past_a_harsh_rater_and_reads_back(crowd, load):
+    """The harsh rater happened to get most of the better system."""
+    rows = [
+        f"{n},{'harsh' if harsh else 'kind'},{system},{(30 if harsh else 80) + gain + n % 3},TGT"
+        for n in range(20)
+        for system, gain, harsh in (("good", 10, n < 16), ("poor", 0, n >= 16))
+    ]
+    text = "\n".join(["seg_id,annotator,system,score,item_type", *rows, "1,kind,good,0,BAD"])
+    found = load(text, "da")
+    good, poor = found["conditions"].values()
+    assert good["mean"] < poor["mean"]
+    assert [each["system"] for each in found["ranking"]] == ["good", "poor"]
+    again = load(crowd("export_ratings", "set")[0], "da", name="again")
+    assert (again["judgements"], again["ranking"]) == (40, found["ranking"])
+
+
+@needs_data
+def test_wmts_lists_of_scores_give_its_own_means(load):
+    path = DATA / "ratings/dev.enhi.df.short.tsv"
+    lists = [ast.literal_eval(line.split("\t")[3]) for line in path.read_text().splitlines()[1:]]
+    found = load(path, "da")["conditions"]["all"]
+    assert (found["items"], found["n"]) == (1000, sum(map(len, lists)))
+    assert found["mean"] == pytest.approx(np.mean([np.mean(each) for each in lists]))
+
+
+@pytest.mark.parametrize(
     ("kind", "text", "cause"),
     [
         ("rate", "item,worker,score\n1,w,3\n2,w,6\n", "line 3: the score '6'"),
@@ -70,7 +121,14 @@ def test_preferences_may_be_words_or_signed_steps(crowd, load):
         ("rate", "item,worker,preference\n1,w,A\n", "no score column"),
         ("compare", "item,worker,preference\n1,w,left\n", "'left' is not one of"),
         ("compare", "item,worker,preference\n1,w,1\n2,w,2\n", "none is negative"),
-        ("compare", "item,worker,preference,system_a\n1,w,A,x\n2,w,A,y\n", "line 3: other systems"),
+        ("compare", f"{SIDES}1,w,A,x,x\n", "line 2: x is on both sides"),
+        ("compare", f"{SIDES}1,w,z,x,y\n", "line 2: the preference 'z'"),
+        ("compare", f"{SIDES}1,w,A,x,y\n1,w,A,y,x\n", "line 3: .* already judged"),
+        ("compare", f"{SIDES}1,w,A,x,y\n2,w,A,y,x\n3,w,A,,\n", "Row 4 .* which systems"),
+        ("compare", f"{SIDES}1,w,a,b,a\n2,w,c,a,c\n", "sides or systems"),
+        ("da", "item,worker,score\n1,w,101\n", "not a number from 0 to 100"),
+        ("da", "item,worker,score\n1,w,1\n2,w,5\n", "above 10"),
+        ("da", "item,score\n1,50\n", "line 2: give one score with its worker"),
         ("compare", "item,worker,preference,grade_b\n1,w,A,Bad\n", "line 2: only one of the two"),
         ("grade", "item,worker,grade\n1,w,1\n2,w,3\n", "none is 0"),
         (

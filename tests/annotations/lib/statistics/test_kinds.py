@@ -86,6 +86,19 @@ def test_grade_correlates_medians_and_lets_each_set_have_its_own_panel():
     assert (found["min_ratings"], found["left_out"]) == ([1, 2], 1)
 
 
+def test_grades_that_are_all_accepted_still_differ_in_their_mean():
+    rows = judged("grade", [[3, 2], [2, 2]] * 20, "new") + judged("grade", [[1, 2]] * 40, "old")
+    found = data(grade.report("g", "grade", rows))
+    assert found["conditions"]["new"]["accept_ci"] == pytest.approx([91.24, 100], abs=0.01)
+    assert not found["differences"][0]["significant"]
+    [gap] = found["mean_differences"]
+    assert (gap["higher"], gap["difference"], gap["significant"]) == ("new", 0.75, True)
+    assert [(each["system"], each["cluster"]) for each in found["ranking"]] == [
+        ("new", 1),
+        ("old", 2),
+    ]
+
+
 def test_no_judgements_are_refused():
     with pytest.raises(Refused, match="no counted judgements"):
         rate.report("r", "rate", [])

@@ -6,7 +6,7 @@ import pytest
 from scipy import stats
 
 from annotations.lib.errors import Refused
-from annotations.lib.statistics import agreement, differences, power, resampling
+from annotations.lib.statistics import agreement, differences, power, resampling, shares
 from annotations.lib.statistics.report import Estimate, PValue
 from annotations.lib.statistics.resampling import Measure
 
@@ -21,6 +21,10 @@ def seen(values):
     return Measure(
         np.array([v or 0 for v in values]), np.array([v is not None for v in values]) * 1
     )
+
+
+def average(values, seed):
+    return resampling.mean(Measure(values, np.ones(len(values))), seed)
 
 
 def test_the_interval_is_scipys_bootstrap_of_whole_items(random):
@@ -40,14 +44,14 @@ def test_the_interval_is_scipys_bootstrap_of_whole_items(random):
 
 def test_the_interval_follows_the_seed_and_not_the_order(random):
     values = random.normal(size=40)
-    first = resampling.average(values, seed=3)
-    assert resampling.average(random.permutation(values), seed=3) == first
-    assert resampling.average(values, seed=4).low != first.low
+    first = average(values, seed=3)
+    assert average(random.permutation(values), seed=3) == first
+    assert average(values, seed=4).low != first.low
 
 
 def test_one_item_has_no_interval_and_none_has_no_value():
-    assert resampling.average(np.array([4]), seed=0) == Estimate(4)
-    assert resampling.average(np.array([]), seed=0) == Estimate()
+    assert average(np.array([4]), seed=0) == Estimate(4)
+    assert average(np.array([]), seed=0) == Estimate()
 
 
 @pytest.mark.parametrize("paired", [True, False])
@@ -138,3 +142,32 @@ def test_an_impossible_gain_is_refused(gain, decided):
 def test_three_items_in_the_same_order_are_no_significant_correlation():
     rho, p = agreement.spearman(np.array([0, 1, 3]), np.array([1, 2, 3]), seed=0)
     assert (rho.value, p) == pytest.approx((1, 2 / 6))
+
+
+@pytest.mark.parametrize("yes", [0, 1, 17, 40])
+def test_a_share_has_scipys_wilson_interval(yes):
+    found = shares.share(shares.of(np.arange(40) < yes))
+    expected = stats.binomtest(yes, 40).proportion_ci(method="wilson")
+    assert (found.low / 100, found.high / 100) == pytest.approx(expected)
+
+
+def test_raters_who_always_agree_count_as_one():
+    yes = np.arange(40) < 17
+    alone, three = shares.share(shares.of(yes)), shares.share(Measure(300 * yes, np.full(40, 3)))
+    assert (three.low, three.high) == pytest.approx((alone.low, alone.high))
+
+
+@pytest.mark.parametrize(
+    ("both_first_second_neither", "expected"),
+    [
+        ((20, 12, 2, 16), (5.62, 32.92)),
+        ((0, 30, 0, 0), (83.95, 100)),
+        ((54, 0, 0, 0), (-6.64, 6.64)),
+    ],
+)
+def test_a_difference_of_shares_has_newcombes_published_interval(
+    both_first_second_neither, expected
+):
+    a, b = np.repeat([[1, 1], [1, 0], [0, 1], [0, 0]], both_first_second_neither, axis=0).T
+    found = shares.difference(shares.of(a), shares.of(b))
+    assert (found.low, found.high) == pytest.approx(expected, abs=0.01)
