@@ -7,6 +7,7 @@ from django.db import transaction
 
 from annotations.actions.market import arrivals, places, postings, rehearsals, transfers, verdicts
 from annotations.actions.market.calls import Round, alone
+from annotations.actions.money import funding
 from annotations.actions.quality import controls, rescreening, writing_checks
 from annotations.actions.work import erased_text, expiry, review
 from annotations.lib.advice import run, speaking_to
@@ -25,6 +26,7 @@ def sync() -> Counter[str]:
     done["leases or grace periods ended"] = expiry.expire_due(Assignment.objects.all())
     done.update(rescreening.look_back())
     done["campaigns paused for lack of controls"] = controls.pause_unchecked()
+    funding.keep_funded()
     done["held assignments paid"] = review.pay_held()
     done["assignments paid that waited for budget"] = review.pay_waiting(Assignment.objects.all())
     rescreening.learn_spelling()

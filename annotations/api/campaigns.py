@@ -38,7 +38,7 @@ class CampaignSerializer(Row):
             "id", "collection", "name", "url", "kind", "language", "recruiter", "live", "open_link",
             "state", "options", "instructions", "consent", "seed", "per_task", "redundancy",
             "country", "minutes", "lease_minutes", "grace_minutes", "currency", "reward", "fee",
-            "budget", "committed", "created_at",
+            "budget", "capped", "committed", "stage", "created_at",
         ]  # fmt: skip
 
     def get_url(self, campaign: Campaign) -> str | None:

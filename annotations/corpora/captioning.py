@@ -13,7 +13,7 @@ from annotations.lib.advice import operation
 from annotations.lib.errors import Refused
 from annotations.lib.writing import write
 from annotations.models import Collection, Sentence
-from annotations.reports.content import sandbox
+from annotations.reports.content import frame_studies, sandbox
 from annotations.training import records
 from annotations.training.examples import Example, paired_languages
 from annotations.training.recipes import Captioning
@@ -76,7 +76,9 @@ def examples(collection: Collection, recipe: Captioning) -> list[Example]:
 def references(collection: Collection, language: str) -> dict[str, list[str]]:
     """What people wrote about each pivot or its frame."""
     sentences = Sentence.objects.usable().filter(pivot__collection=collection, language=language)
-    sentences = sentences.filter(sandbox.work(collection, [language]).kept)
+    sentences = sentences.filter(
+        sandbox.work(collection, [language]).kept, frame_studies.left_out(collection)
+    )
     # Not what was written from a collected sentence, nor from one that has been erased.
     of_catalogue = Q(source__language=collection.language, certainty="") & ~Q(source__text="")
     sentences = sentences.filter(Q(source=None) | of_catalogue)

@@ -15,7 +15,7 @@ from annotations.lib.advice import give, run
 from annotations.lib.errors import Refused
 from annotations.lib.judgements import RATING, Judgement
 from annotations.lib.pairing import choice
-from annotations.models import Collection
+from annotations.models import Campaign, Collection
 from annotations.models.ratings import RatingSet
 from annotations.registry import KINDS
 from annotations.reports.results import judgements
@@ -147,7 +147,8 @@ def _ratings(collection: Collection) -> Iterator[Judgement]:
         *RatingSet.objects.filter(kind__in=kinds),
     ]
     for source in sources:
-        yield from (rating for rating in judgements.rows(source, texts=True) if rating.first)
+        rows = judgements.rows(source, texts=True, apart=Campaign.objects.all())
+        yield from (rating for rating in rows if rating.first)
 
 
 def _spent(collection: Collection, recipe: Recipe) -> dict[str, Decimal]:

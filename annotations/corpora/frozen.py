@@ -26,7 +26,7 @@ def named(name: str) -> Corpus:
 def stored_recipe(fields: Mapping[str, Any]) -> Recipe:
     """The reverse of dataclasses.asdict, after a trip through JSON."""
     first, second = fields["languages"]
-    return Recipe(**{**fields, "languages": (first, second)})
+    return Recipe(**{"frame_study": True, **fields, "languages": (first, second)})
 
 
 class Frozen(Pairs):

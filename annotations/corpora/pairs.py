@@ -84,6 +84,7 @@ class Pairs:
             self._sandbox.kept,
             include_held=recipe.include_held,
             last_sentence=recipe.last_sentence,
+            frame_study=recipe.frame_study,
         )
 
     def _rows(self, found: Iterable[Group]) -> Iterator[Row]:
@@ -108,6 +109,7 @@ class Pairs:
                 matches, described = sure, []
             if group.frame and not all(counted) and not (group.first and group.second):
                 tally["bare frames"] += sentences
+                tally[f"bare {group.frame}"] += sentences
             if recipe.best_only:
                 rivals = [m for m in matches if self._replaces(group, m)]
                 matches, rivals = [m for m in matches if m not in rivals], rivals + described
@@ -183,10 +185,13 @@ class Pairs:
         tally = self.tally
         lines = [f"{tally['pairs']:,} pairs; {tally['no partner']:,} sentences found no partner."]
         if tally["bare frames"]:
+            language = self.collection.language
+            remedy = run("publish_hits", lang=language, pivot="image")
+            if not tally["bare middle"]:
+                remedy = run("publish_hits", lang=language, position="first")
             lines.append(
                 f"{tally['bare frames']:,} of them are on frames, which never borrow their GIF's "
-                "descriptions. "
-                f"{run('publish_hits', lang=self.collection.language, pivot='image')}."
+                f"descriptions. {remedy}."
             )
         if tally[pairing.REWRITTEN]:
             lines.append(f"{tally[pairing.REWRITTEN]:,} of the pairs are rewritten.")

@@ -30,6 +30,7 @@ class Recipe:
     # Each split is scored alone, so a test set is the same whatever is exported with it.
     # Recipes that version 0.2.0 stored lack this.
     splits_apart: bool = False
+    frame_study: bool = False  # its sentences are in; only for recipes stored without this
     last_sentence: int | None = None  # later ones are left out, so that a release can be rebuilt
 
     def __post_init__(self) -> None:

@@ -9,6 +9,7 @@ from django.db.models import Count, Q
 from django.db.models.functions import Coalesce
 
 from annotations.models import Collection, Pivot, Sentence
+from annotations.reports.content import frame_studies
 
 
 class Text(NamedTuple):
@@ -39,8 +40,11 @@ def groups(
     *,
     include_held: bool = False,
     last_sentence: int | None = None,
+    frame_study: bool = False,
 ) -> Iterator[Group]:
     usable = Sentence.objects.usable(include_held=include_held).filter(kept)
+    if not frame_study:
+        usable = usable.filter(frame_studies.left_out(collection))
     if last_sentence is not None:
         usable = usable.filter(pk__lte=last_sentence)
     rows = (
@@ -72,6 +76,9 @@ def has_choice(collection: Collection, languages: tuple[str, str]) -> bool:
     """Whether some sentence may have more than one partner."""
     partners = [collection.language] if collection.language in languages else languages
     described = Sentence.objects.usable(include_held=True).filter(
-        pivot__collection=collection, language__in=partners, source=None
+        frame_studies.left_out(collection),
+        pivot__collection=collection,
+        language__in=partners,
+        source=None,
     )
     return described.values("pivot", "language").annotate(n=Count("pk")).filter(n__gt=1).exists()

@@ -20,19 +20,21 @@ def plan(
 ) -> dict[str, Any]:
     """Writes nothing, unless asked to prepare the media of the first task."""
     found = Collection.objects.get(pk=collection)
-    whole = planning.plan(found, terms)
+    whole = planning.price(found, terms)
     wanted = KINDS[whole.campaign.kind].media(whole.campaign)
     if prepare and wanted and whole.tasks:
         scenes = wanted.scenes.filter(pk__in=[unit.scene_id for unit in whole.tasks[0][1]])
         for frame in [*wanted.frames] or [""]:
             media.prepare(found, scenes, show=wanted.originals, frame=frame or None, actor=actor)
-        whole = planning.plan(found, terms)
+        whole = planning.price(found, terms)
     units = whole.tasks[0][1] if whole.tasks else []
     shown = {unit.pivot_id for unit in units if unit.scene_id} if wanted else set()
     result = {
         "name": whole.campaign.name,
         "adds": bool(whole.campaign.pk),
-        "lines": whole.summary(),
+        "lines": [line for line in whole.summary() if line not in whole.warnings],
+        "warnings": whole.warnings,
+        "shortfall": whole.shortfall,
         "tasks": len(whole.tasks),
         "cost": str(whole.cost),
         "fees": str(whole.places * whole.campaign.fee),
@@ -41,9 +43,11 @@ def plan(
         "ready": Pivot.objects.filter(pk__in=shown).exclude(preview="").count() == len(shown),
     }
     if "limit" not in terms and "recollect" not in terms:
-        pilot = planning.plan(found, terms | {"limit": PILOT})
-        if 0 < len(pilot.tasks) < len(whole.tasks):
+        pilot = planning.price(found, terms | {"limit": PILOT})
+        if 0 < len(pilot.tasks) < len(whole.tasks) and not pilot.shortfall:
             result["pilot"] = {"tasks": len(pilot.tasks), "cost": str(pilot.cost), "size": PILOT}
+    if whole.shortfall and "pilot" not in result:
+        raise Refused(whole.shortfall, field="budget")
     return result
 
 

@@ -148,6 +148,10 @@ class Kind(ABC):
     def units(self, campaign: Campaign, limit: int | None) -> Iterable[Unit]:
         """All that the campaign asks about, covered or not. Refuse if there is nothing."""
 
+    def imported(self, campaign: Campaign) -> QuerySet[Sentence]:
+        """Imported sentences that `units` takes in place of an answer."""
+        return Sentence.objects.none()
+
     def notes(self, campaign: Campaign, units: list[Unit], limit: int | None) -> list[str]:
         """What the owner should know about these units before paying for them."""
         return []

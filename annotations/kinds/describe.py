@@ -6,7 +6,7 @@ from itertools import chain, zip_longest
 from typing import Any
 
 from django import forms
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from annotations.kinds.base import PIVOT, SPLIT, Media, Unit, choice
@@ -33,29 +33,30 @@ class Describe(Writing):
         split = SPLIT
         position = choice(
             "which frame stands for a GIF; both makes a frame study of 100 GIFs, with 2 "
-            "descriptions of each frame (default: middle)",
-            *("middle", "first", "both"),
+            "descriptions of each frame; none shows only what you imported (default: middle)",
+            *("middle", "first", "both", "none"),
         )
 
     def configure(self, campaign: Campaign, options: dict[str, Any]) -> str:
         split, position = options["split"] or "train", options["position"]
         moving = campaign.collection.pivots.filter(type=GIF).exists()
-        pivot = options["pivot"] or (GIF if moving and split == "train" and not position else IMAGE)
+        usual = GIF if moving and split == "train" and not position else IMAGE
+        pivot = options["pivot"] or ("both" if position == "none" else usual)
         if position and pivot == GIF:
             raise Refused(
                 f"{option('position')} chooses a frame. {give('pivot', 'image')}, or leave it out.",
                 field="position",
             )
-        frames = ["first", "middle"] if position == "both" else [position or "middle"]
+        frames = {"both": ["first", "middle"], "none": []}.get(position, [position or "middle"])
         campaign.options |= {"pivot": pivot, "split": split, "frames": frames * (pivot != GIF)}
         if position == "both":
             campaign.redundancy = max(campaign.redundancy, 2)  # it compares two writers
         self.copy_rules(campaign)
-        shown = {"both": "frames", "first": "first"}.get(position, pivot)
+        shown = {"both": "frames", "first": "first", "none": "originals"}.get(position, pivot)
         return f"{campaign.language}-{shown}" + ("" if split == "train" else f"-{split}")
 
     def usual_limit(self, campaign: Campaign) -> int | None:
-        return FRAME_STUDY if len(campaign.options["frames"]) > 1 else None
+        return FRAME_STUDY if campaign.is_frame_study else None
 
     def scenes(self, campaign: Campaign) -> PivotQuerySet:
         pivot, split = campaign.options["pivot"], campaign.options["split"]
@@ -82,7 +83,7 @@ class Describe(Writing):
             )
         rows = pivots.filter(frame__in=options["frames"]).values_list("parent", "frame", "pk")
         frames = {(parent, frame): pk for parent, frame, pk in rows}
-        imported = self.imported(campaign)
+        imported = Counter(self.imported(campaign).values_list("pivot", flat=True))
         for scene, type_, only in scenes:
             shown: list[tuple[int | None, str]] = []
             if type_ == IMAGE or (options["pivot"] != IMAGE and only != IMAGE):
@@ -92,7 +93,7 @@ class Describe(Writing):
             for pivot, condition in shown:
                 yield Unit(campaign.redundancy - imported[pivot], scene, pivot, condition=condition)
 
-    def imported(self, campaign: Campaign) -> Counter[int | None]:
+    def imported(self, campaign: Campaign) -> QuerySet[Sentence]:
         """Sentences collected elsewhere need not be bought again; the catalogue's are not such."""
         sentences = Sentence.objects.filter(
             pivot__collection=campaign.collection,
@@ -102,7 +103,16 @@ class Describe(Writing):
         )
         if campaign.language == campaign.collection.language:
             sentences = sentences.exclude(pivot__frame="")
-        return Counter(sentences.values_list("pivot", flat=True))
+        return sentences
+
+    def notes(self, campaign: Campaign, units: list[Unit], limit: int | None) -> list[str]:
+        collection = campaign.collection
+        if collection.has_selection or limit or campaign.language == collection.language:
+            return []
+        return [
+            "No pivots are selected, so this takes all of them, and none can be held out for a "
+            f"test set afterwards. To choose, use {operation('select_pivots')} first."
+        ]
 
     def group(self, campaign: Campaign, units: list[Unit]) -> Iterable[list[Unit]]:
         """Keep a scene's views in different tasks, and alternate the views.

@@ -20,6 +20,7 @@ from annotations.lib.statistics.report import Report, Table
 from annotations.lib.writing.rows import batches
 from annotations.models import Answer, Campaign, Sentence
 from annotations.models.work import CANT_TELL
+from annotations.reports.content import frame_studies
 from annotations.reports.results.judgements import Source
 
 SKIPPED = {
@@ -54,6 +55,7 @@ class Rewrite(FromSource):
         """Of every scene that could be chosen. Workers' sentences have theirs already."""
         options = campaign.options
         sentences = Sentence.objects.usable().filter(language=options["source"], source=None)
+        sentences = sentences.filter(frame_studies.left_out(campaign.collection))
         pivots = campaign.collection.pivots.filter(sentences__in=sentences)
         if options["pivot"] != "both":
             pivots = pivots.filter(type=options["pivot"])

@@ -20,6 +20,7 @@ from annotations.lib.languages import resolve
 from annotations.lib.text import tokens
 from annotations.models import Campaign, Sentence
 from annotations.reports import draws
+from annotations.reports.content import frame_studies
 
 
 class TranslationField(SentenceField):
@@ -75,6 +76,7 @@ class Translate(FromSource):
         pivots = {}
         for scene, condition, pivot, pk, text in (
             Sentence.objects.usable()
+            .filter(frame_studies.left_out(campaign.collection))
             .filter(language=options["source"], source=None)
             .exclude(pivot__frame="first")
             .annotate(scene=Coalesce(F("pivot__parent"), F("pivot")))

@@ -1,10 +1,11 @@
-from annotations.models.campaigns import Campaign, Item, Task
+from annotations.models.campaigns import Campaign, Cover, Item, Task
 from annotations.models.content import Collection, Pivot, Sentence
 from annotations.models.controls import Control
 from annotations.models.corpora import Corpus, Pair
 from annotations.models.dictionary import DictionaryEntry
 from annotations.models.jobs import Job
 from annotations.models.ledger import Event, Payment
+from annotations.models.studies import Stage, Study
 from annotations.models.work import Answer, Assignment, Worker
 
 from . import own_files, payouts, postings, ratings, screening, tokens
@@ -16,6 +17,7 @@ __all__ = [
     "Collection",
     "Control",
     "Corpus",
+    "Cover",
     "DictionaryEntry",
     "Event",
     "Item",
@@ -24,6 +26,8 @@ __all__ = [
     "Payment",
     "Pivot",
     "Sentence",
+    "Stage",
+    "Study",
     "Task",
     "Worker",
     "own_files",

@@ -30,6 +30,7 @@ class Campaign(models.Model):
         CLOSED = "closed"  # no new starts; its open places can be published again
 
     collection = models.ForeignKey(Collection, models.PROTECT, related_name="campaigns")
+    stage = models.ForeignKey("Stage", models.PROTECT, null=True, related_name="campaigns")
     name = models.CharField(max_length=100, unique=True)
     code = models.CharField(max_length=16, unique=True, default=new_code)  # in its link
     kind = models.CharField(max_length=20)
@@ -56,6 +57,7 @@ class Campaign(models.Model):
     reward = MoneyField()
     fee = MoneyField(default=Decimal(0))  # the marketplace's, on each reward
     budget = MoneyField(default=Decimal(0))
+    capped = models.BooleanField(default=False)  # the owner set the budget, so only they change it
     # Reserved by assignments, plus bonuses with their fees. Only actions.ledger changes it.
     committed = MoneyField(default=Decimal(0))
     created_at = models.DateTimeField(default=timezone.now)
@@ -81,6 +83,10 @@ class Campaign(models.Model):
     @property
     def place_cost(self) -> Decimal:
         return self.reward + self.fee
+
+    @property
+    def is_frame_study(self) -> bool:
+        return len(self.options.get("frames") or ()) > 1
 
     @property
     def likely_country(self) -> str:
@@ -135,3 +141,16 @@ class Item(models.Model):
 
     def __str__(self) -> str:
         return f"Item {self.pk}"
+
+
+class Cover(models.Model):
+    """What a campaign did not buy again, and so counts in its report."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="cover")
+    # Another campaign's item, or else an imported sentence.
+    item = models.ForeignKey(Item, models.CASCADE, null=True, related_name="+")
+    sentence = models.ForeignKey(Sentence, models.CASCADE, null=True, related_name="+")
+    condition = models.CharField(max_length=100, blank=True)  # as this campaign calls it
+
+    def __str__(self) -> str:
+        return f"Cover {self.pk}"

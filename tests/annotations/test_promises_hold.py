@@ -27,9 +27,8 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from annotations.actions.campaigns import publishing
 from annotations.actions.installation.backups import restoring, saving
-from annotations.actions.money import confirming
+from annotations.actions.money import confirming, funding
 from annotations.actions.sync import sync
 from annotations.actions.work import review
 from annotations.lib.errors import Refused
@@ -232,7 +231,7 @@ class Study(RuleBasedStateMachine):
             self.block.__exit__(None, None, None)
 
     def settle_up(self):
-        publishing.set_budget(self.campaign, "99", actor="test")
+        funding.set_budget(self.campaign, "99", actor="test")
         self.pass_time(8 * 24 * 60)
         sync()
         self.told.earned |= self.told.to_be_paid

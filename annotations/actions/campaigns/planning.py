@@ -1,5 +1,6 @@
 """What publishing would add, and what it would cost. Nothing here writes."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -13,15 +14,15 @@ from annotations.kinds.base import Unit
 from annotations.lib.advice import operation, option
 from annotations.lib.errors import Refused
 from annotations.lib.statistics import phrases
-from annotations.models import Campaign, Collection, Sentence
+from annotations.models import Campaign, Collection, Sentence, Stage
 from annotations.models.ratings import RatingSet
 from annotations.registry import KINDS
-from annotations.reports.campaigns import market
-from annotations.reports.campaigns.coverage import covered
+from annotations.reports.campaigns import market, totals
+from annotations.reports.campaigns.coverage import covered, family
+from annotations.reports.money import budgets
 
 # Spare places in the default budget, for work that is abandoned, late or published again.
 MARGIN = 0.25
-LEAST_MARGIN = 3
 # Campaigns that agree in all of these are one campaign, with one link.
 SAME = (
     "kind", "language", "recruiter", "live", "open_link", "options", "instructions", "consent",
@@ -37,7 +38,11 @@ class Plan:
     tasks: list[tuple[int, list[Unit]]]  # each with its number of places
     already_covered: int
     redundancy: int
+    units: list[Unit]  # all that it asks about, covered or not
     budget: Decimal = Decimal(0)  # of the whole campaign, afterwards
+    capped: bool = False
+    shortfall: str = ""  # why the budget does not allow it
+    warnings: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # the kind's
 
     @property
@@ -74,12 +79,22 @@ class Plan:
             f"Pay: {campaign.reward} {currency} a task, which is {campaign.hourly_pay:.2f} an hour "
             f"at {campaign.minutes} minutes a task.",
             *self.notes,
+            *self.warnings,
         ]
 
 
-def plan(collection: Collection, data: Mapping[str, Any]) -> Plan:
+def plan(collection: Collection, data: Mapping[str, Any], stage: Stage | None = None) -> Plan:
     """`data` holds the fields of terms.Terms and of the kind's and the recruiter's Options."""
+    result = price(collection, data, stage)
+    if result.shortfall:
+        raise Refused(result.shortfall, field="" if stage else "budget")
+    return result
+
+
+def price(collection: Collection, data: Mapping[str, Any], stage: Stage | None = None) -> Plan:
+    """The same, even if it is over the budget."""
     draft, asked = terms.draft(collection, data)
+    draft.stage, stem = stage, draft.name
     kind, have = KINDS[draft.kind], covered(draft)
     by_need: dict[int, list[Unit]] = defaultdict(list)
     found = kind.units(draft, asked["limit"])
@@ -95,9 +110,13 @@ def plan(collection: Collection, data: Mapping[str, Any]) -> Plan:
     if draft.live:
         _require_real(draft, [unit for some in by_need.values() for unit in some])
     campaign = _existing(draft, asked["name"], adding=bool(tasks)) or _named(draft, asked["name"])
-    result = Plan(campaign, asked["limit"], tasks, done, draft.redundancy)
+    result = Plan(campaign, asked["limit"], tasks, done, draft.redundancy, units)
     result.notes = kind.notes(draft, units, asked["limit"])
-    result.budget = _budget(result, asked["budget"])
+    if campaign.state == Campaign.State.PAUSED:
+        result.warnings.append(f"{campaign} is paused: nobody can start until you resume it.")
+    elif tasks and not campaign.pk and not asked["name"]:
+        result.warnings += _other_link(draft, stem)
+    _budget(result, asked["budget"])
     return result
 
 
@@ -120,7 +139,7 @@ def _require_real(draft: Campaign, units: list[Unit]) -> None:
 def _existing(draft: Campaign, name: str, *, adding: bool) -> Campaign | None:
     campaigns = draft.collection.campaigns.exclude(state=Campaign.State.CLOSED).order_by("-pk")
     for campaign in campaigns.filter(name=name) if name else campaigns:
-        if all(getattr(campaign, term) == getattr(draft, term) for term in SAME):
+        if all(getattr(campaign, term) == getattr(draft, term) for term in (*SAME, "stage_id")):
             return campaign
     if adding:
         return None
@@ -145,21 +164,43 @@ def _named(draft: Campaign, chosen: str) -> Campaign:
     return draft
 
 
-def _budget(plan: Plan, asked: Decimal | None) -> Decimal:
-    campaign = plan.campaign
+def _other_link(draft: Campaign, stem: str) -> list[str]:
+    """For a new campaign that the owner may take for the rest of an earlier one."""
+    similar = family(draft).filter(name__regex=rf"^{re.escape(stem)}(-[0-9]+)?$", live=draft.live)
+    if draft.stage or not (earlier := similar.order_by("pk").last()):
+        return []
+    differing = [term for term in SAME if getattr(earlier, term) != getattr(draft, term)]
+    why = f"has other terms ({', '.join(differing).replace('_', ' ')})"
+    if earlier.state == Campaign.State.CLOSED:
+        why = "is closed"
+    elif earlier.stage:
+        why = f"belongs to the study {earlier.stage.study}"
+    return [f"This starts a new campaign with another link, because {earlier} {why}."]
+
+
+def _budget(plan: Plan, asked: Decimal | None) -> None:
+    campaign, currency = plan.campaign, plan.campaign.currency
+    plan.budget, plan.capped = campaign.budget, campaign.capped
     if not plan.tasks:
-        return campaign.budget
-    places = plan.places
-    if campaign.pk:
-        places += sum(campaign.tasks.values_list("open_places", flat=True))
-    needed = campaign.committed - market.on_offer(campaign) + places * campaign.place_cost
-    if asked is None:
-        margin = max(ceil(places * MARGIN), LEAST_MARGIN) * campaign.place_cost
-        return max(campaign.budget, needed + margin)
-    if asked < needed:
-        raise Refused(
-            f"Campaign {campaign} costs {needed} {campaign.currency}, over the budget of "
-            f"{asked:.2f}. Raise {option('budget')}, or publish less with {option('limit')}.",
-            field="budget",
-        )
-    return asked
+        return
+    needed = budgets.needed(campaign) + plan.cost
+    if asked is not None:
+        plan.budget, plan.capped = asked, True
+    if plan.capped:
+        if plan.budget < needed:
+            raise_it = option("budget") if not campaign.stage else "its budget"
+            plan.shortfall = (
+                f"Campaign {campaign} costs {needed} {currency}, over the budget of "
+                f"{plan.budget:.2f}. Raise {raise_it}, or publish less with {option('limit')}."
+            )
+    elif campaign.stage:
+        study, plan.budget = campaign.stage.study, needed
+        if (short := needed - budgets.free(study, besides=campaign)) > 0:
+            plan.shortfall = (
+                f"The study's budget is {short} {currency} short for this. "
+                f"Raise it to {study.budget + short}."
+            )
+    else:
+        places = plan.places + (totals.open_places(campaign) if campaign.pk else 0)
+        margin = max(ceil(places * MARGIN), budgets.SPARE_PLACES) * campaign.place_cost
+        plan.budget = max(campaign.budget, needed + margin)

@@ -11,23 +11,27 @@ from django.db import connection, transaction
 from django.db.models import Max
 
 from annotations.actions import bulk
-from annotations.actions.campaigns import planning, terms
+from annotations.actions.campaigns import cover, planning, terms
 from annotations.actions.content import media, splits
 from annotations.actions.market import rehearsals
+from annotations.actions.money import funding
 from annotations.actions.quality import controls, screening
-from annotations.forms.campaigns import Change
-from annotations.forms.fields import cleaned
 from annotations.kinds.base import Media
 from annotations.lib.advice import option
 from annotations.lib.errors import Refused
-from annotations.models import Campaign, Collection, Event, Item, Pivot, Task
+from annotations.models import Campaign, Collection, Event, Item, Pivot, Stage, Task
 from annotations.registry import KINDS
 
 ITEM_FIELDS = ("scene_id", "pivot_id", "first_id", "second_id", "condition")
 
 
 def publish(
-    collection: Collection, data: Mapping[str, Any], *, agreed: Decimal, actor: str
+    collection: Collection,
+    data: Mapping[str, Any],
+    *,
+    agreed: Decimal,
+    actor: str,
+    stage: Stage | None = None,
 ) -> tuple[planning.Plan, list[str]]:
     """Publish what is not yet covered, for at most the cost that was agreed to.
 
@@ -40,7 +44,7 @@ def publish(
         notes += _prepare(collection, wanted, asked["limit"], actor)
     else:
         notes += media.Report(swaps=splits.separate(collection)).notes
-    with _planned(collection, data) as plan:
+    with _planned(collection, data, stage) as plan:
         if plan.cost > agreed:
             raise Refused(
                 f"With its media ready, this costs {plan.cost} {plan.campaign.currency}, not "
@@ -53,18 +57,20 @@ def publish(
 
 
 @contextmanager
-def _planned(collection: Collection, data: Mapping[str, Any]) -> Iterator[planning.Plan]:
+def _planned(
+    collection: Collection, data: Mapping[str, Any], stage: Stage | None
+) -> Iterator[planning.Plan]:
     """A plan that is current under the collection's lock, so two runs never buy the same items."""
     plan, since = None, None
     if connection.vendor == "sqlite":
         # Its one lock would keep every worker waiting, so plan first and see if that still holds.
         since = Event.objects.aggregate(last=Max("pk", default=0))["last"]
         collection.refresh_from_db()
-        plan = planning.plan(collection, data)
+        plan = planning.plan(collection, data, stage)
     with transaction.atomic():
         collection.refresh_from_db(from_queryset=Collection.objects.select_for_update(no_key=True))
         if plan is None or Event.objects.filter(pk__gt=since, assignment=None).exists():
-            plan = planning.plan(collection, data)
+            plan = planning.plan(collection, data, stage)
         yield plan
 
 
@@ -90,11 +96,13 @@ def _prepare(collection: Collection, wanted: Media, limit: int | None, actor: st
 
 def _add_tasks(plan: planning.Plan, actor: str) -> None:
     campaign = plan.campaign
-    campaign.budget = plan.budget
+    if campaign.stage:
+        funding.lock_study(campaign.stage.study)
+    campaign.budget, campaign.capped = plan.budget, plan.capped
     campaign.redundancy = max(campaign.redundancy, plan.redundancy)
     drafts = rehearsals.retire(campaign, actor)
     is_new = campaign.pk is None
-    campaign.save(update_fields=None if is_new else ["budget", "redundancy"])
+    campaign.save(update_fields=None if is_new else ["budget", "capped", "redundancy"])
     if is_new:
         rehearsals.adopt(campaign, drafts)
     last = campaign.tasks.aggregate(last=Max("number"))["last"] or 0
@@ -116,11 +124,17 @@ def _add_tasks(plan: planning.Plan, actor: str) -> None:
             for position, unit in enumerate(units)
         ],
     )
+    cover.record(campaign, plan.units)
+    if campaign.stage:
+        funding.share_out(campaign.stage.study)
     shown = Item.objects.filter(task__campaign=campaign, task__number__gt=last).values("scene")
     scenes = Pivot.objects.filter(pk__in=shown)
-    scenes.update(published=True)
-    if not campaign.collection.has_selection:
-        scenes.update(split=Pivot.Split.TRAIN)
+    collection = campaign.collection
+    if collection.has_selection:
+        scenes.update(published=True)
+    # Descriptions in the collection's own language are what a later selection goes by.
+    elif not (KINDS[campaign.kind].describes and campaign.language == collection.language):
+        scenes.update(published=True, split=Pivot.Split.TRAIN)
     reason = f"{len(plan.tasks)} tasks, {plan.cost} {campaign.currency}; budget {plan.budget}"
     Event.objects.create(actor=actor, action="campaign.published", reason=reason, campaign=campaign)
 
@@ -138,7 +152,7 @@ def change(
     if not (state or ignore_signals or budget is not None):
         raise Refused(f"Say what to change, such as {option('budget')}.")
     if budget is not None:
-        set_budget(campaign, budget, actor=actor)
+        funding.set_budget(campaign, budget, actor=actor)
     if state:
         set_state(campaign, Campaign.State(state), actor=actor)
     if ignore_signals:
@@ -148,7 +162,7 @@ def change(
 @transaction.atomic
 def set_state(campaign: Campaign, state: Campaign.State, *, actor: str) -> None:
     """Pause, resume or close. People at work finish and are paid."""
-    campaign.refresh_from_db(from_queryset=Campaign.objects.select_for_update(no_key=True))
+    funding.lock(campaign)
     if campaign.state == state:
         return
     if campaign.state == Campaign.State.CLOSED:
@@ -157,20 +171,6 @@ def set_state(campaign: Campaign, state: Campaign.State, *, actor: str) -> None:
         raise Refused(problem)
     campaign.state = state
     campaign.save(update_fields=["state"])
+    if state == Campaign.State.CLOSED:
+        Stage.objects.filter(pk=campaign.stage_id).update(stopped=True)
     Event.objects.create(actor=actor, action=f"campaign.{state}", campaign=campaign)
-
-
-@transaction.atomic
-def set_budget(campaign: Campaign, budget: Decimal | str, *, actor: str) -> None:
-    budget = Decimal(cleaned(Change({"budget": budget}))["budget"])
-    campaign.refresh_from_db(from_queryset=Campaign.objects.select_for_update(no_key=True))
-    if budget < campaign.committed:
-        raise Refused(
-            f"Campaign {campaign} has committed {campaign.committed} {campaign.currency}. "
-            "Give a budget of at least that, or close it.",
-            field="budget",
-        )
-    campaign.budget = budget
-    campaign.save(update_fields=["budget"])
-    reason = f"{budget:.2f} {campaign.currency}"
-    Event.objects.create(actor=actor, action="campaign.budget", reason=reason, campaign=campaign)

@@ -20,6 +20,10 @@ from annotations.reports.quality.presets import preset
 
 LEASE_FACTOR = 5  # times the expected minutes: phones are slow and people are interrupted
 DOUBTFUL_HOURLY = 20  # above this, a reward with no currency may be meant in a smaller one
+STORED = (
+    "per_task", "redundancy", "reward", "currency", "country", "minutes", "lease_minutes",
+    "grace_minutes", "instructions", "consent", "seed", "live",
+)  # fmt: skip
 
 
 def draft(collection: Collection, data: Mapping[str, Any]) -> tuple[Campaign, dict[str, Any]]:
@@ -98,3 +102,27 @@ def _require_clear_currency(campaign: Campaign) -> None:
             f"you mean: {option('currency', local[0])} or {option('currency', campaign.currency)}.",
             field="currency",
         )
+
+
+def values_of(campaign: Campaign) -> dict[str, Any]:
+    """The terms that add to this campaign."""
+    options, heeded = campaign.options, screening.heeded(campaign)
+    originals = options.get("frames") == [] and options["pivot"] != "gif"
+    frames = options.get("frames") or ["none" * originals]
+    values = {
+        name: ",".join(map(str, value)) if isinstance(value, list) else value
+        for name, value in options.items()
+    }
+    return values | {
+        **{name: getattr(campaign, name) for name in STORED},
+        "collection": campaign.collection_id,
+        "lang": campaign.language,
+        "task": campaign.kind,
+        "via": campaign.recruiter,
+        "access": "open" if campaign.open_link else "personal",
+        "position": "both" if len(frames) > 1 else frames[0],
+        "pair": ":".join(options.get("pair") or []),
+        "baselines": values.get("baselines", "") or "none" * ("baselines" in values),
+        "no_controls": options.get("controls") is False,
+        "ignore_signals": ",".join(s for s in screening.SWITCHABLE if s not in heeded),
+    }

@@ -5,11 +5,12 @@ from typing import Any
 
 from django.db import transaction
 
-from annotations.actions.money import bonus_costs, credit, ledger
+from annotations.actions.money import bonus_costs, credit, funding, ledger
 from annotations.actions.work.transitions import log
 from annotations.lib.advice import run
 from annotations.lib.errors import Refused
 from annotations.models import Campaign, Payment, Worker
+from annotations.reports.money import budgets
 
 
 @transaction.atomic
@@ -25,7 +26,7 @@ def pay(
 
     `earlier` is how many bonuses the one worker had when the owner decided on this one.
     """
-    _lock(campaign)
+    study = funding.lock(campaign)  # So two runs at once pay once.
     if earlier is not None and count(worker := which["worker"]) != earlier:
         raise Refused(f"{worker} has had a bonus since this form was opened. See their page.")
     due = bonus_costs.due(campaign, **which)
@@ -33,24 +34,26 @@ def pay(
         if "hourly" in which:
             raise Refused(f"More work has come in, and this now costs {cost}. Ask again.")
         raise Refused(f"With its fee this costs {cost}, not {agreed}.", field="agreed_cost")
-    return _owe(campaign, due, actor)
+    if due:
+        funding.make_room(campaign, bonus_costs.total(due), actor=actor)
+    owed = _owe(campaign, due, actor)
+    if study:
+        funding.share_out(study)
+    return owed
 
 
 def count(worker: Worker) -> int:
     return Payment.objects.filter(assignment__worker=worker, kind=Payment.Kind.BONUS).count()
 
 
-def _lock(campaign: Campaign) -> None:
-    """What is due is worked out under this lock, so two runs at once pay once."""
-    campaign.refresh_from_db(from_queryset=Campaign.objects.select_for_update(no_key=True))
-
-
 def _owe(campaign: Campaign, due: list[Payment], actor: str) -> list[Payment]:
     if not ledger.commit(campaign, cost := bonus_costs.total(due)):
+        remedy = f"{run('change_campaign', campaign, budget=campaign.committed + cost)} first."
+        if campaign.state == Campaign.State.CLOSED and not budgets.has_unpaid_work(campaign):
+            remedy = "It is closed, so give less, or give it from another campaign."
         raise Refused(
             f"This costs {cost} {campaign.currency}, and {campaign.budget - campaign.committed} "
-            "of the budget is left. "
-            f"{run('change_campaign', campaign, budget=campaign.committed + cost)} first."
+            f"of the budget is left. {remedy}"
         )
     for payment in Payment.objects.bulk_create(due):
         log(payment.assignment, "payment.bonus", actor, str(payment))

@@ -1,4 +1,4 @@
-"""The fields of publish_hits as one form, and a campaign's terms as that form's values."""
+"""The fields of publish_hits as one form."""
 
 from copy import deepcopy
 from decimal import Decimal
@@ -7,10 +7,8 @@ from typing import Any
 from django import forms
 from django.conf import settings
 
-from annotations.actions.quality import screening
 from annotations.admin.forms import Form, WhichCollection
 from annotations.forms.campaigns import Terms, all_fields, plugins
-from annotations.models import Campaign
 
 LABELS = {
     "lang": "Workers' language", "task": "Kind of task", "via": "Recruiter", "pivot": "Shown as",
@@ -27,10 +25,6 @@ CHOICES = {
 WHO = ("collection", "task", "lang", "via")
 PAY = ("reward", "currency", "minutes", "redundancy", "limit", "budget")
 WORDS = ("instructions", "consent")
-STORED = (
-    "per_task", "redundancy", "reward", "currency", "country", "minutes", "lease_minutes",
-    "grace_minutes", "instructions", "consent", "seed", "live",
-)  # fmt: skip
 
 
 def owners() -> dict[str, set[str]]:
@@ -85,27 +79,4 @@ def given(data: dict[str, Any]) -> dict[str, Any]:
         name: str(value) if isinstance(value, Decimal) else value
         for name, value in data.items()
         if name in applies and value is not False and value not in (None, "")
-    }
-
-
-def values_of(campaign: Campaign) -> dict[str, Any]:
-    """The terms that add to this campaign."""
-    options, heeded = campaign.options, screening.heeded(campaign)
-    frames = options.get("frames") or [""]
-    values = {
-        name: ",".join(map(str, value)) if isinstance(value, list) else value
-        for name, value in options.items()
-    }
-    return values | {
-        **{name: getattr(campaign, name) for name in STORED},
-        "collection": campaign.collection_id,
-        "lang": campaign.language,
-        "task": campaign.kind,
-        "via": campaign.recruiter,
-        "access": "open" if campaign.open_link else "personal",
-        "position": "both" if len(frames) > 1 else frames[0],
-        "pair": ":".join(options.get("pair") or []),
-        "baselines": values.get("baselines", "") or "none" * ("baselines" in values),
-        "no_controls": options.get("controls") is False,
-        "ignore_signals": ",".join(s for s in screening.SWITCHABLE if s not in heeded),
     }

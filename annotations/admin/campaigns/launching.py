@@ -59,7 +59,7 @@ def new(request: HttpRequest) -> HttpResponse:
         initial = {"collection": earlier["collection"], **earlier["terms"]}
     elif pk := paging.number(request, "extend"):
         campaign = get_object_or_404(Campaign, pk=pk)
-        initial, title = form.values_of(campaign), f"Extend {campaign}"
+        initial, title = terms.values_of(campaign), f"Extend {campaign}"
     with forms.asking(
         request,
         form.CampaignForm,

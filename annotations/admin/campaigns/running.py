@@ -19,6 +19,7 @@ from annotations.models import Campaign
 from annotations.models.roles import Role
 from annotations.recruiters import link
 from annotations.reports.campaigns import overview, progress
+from annotations.reports.money import budgets
 
 SHOWN = 20
 
@@ -40,6 +41,7 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         campaign.name,
         campaign=campaign,
         summary=overview.of([campaign])[0],
+        takes_budget=campaign.state != Campaign.State.CLOSED or budgets.has_unpaid_work(campaign),
         now=progress.of(campaign),
         url=campaign.via.url(campaign),
         advice=link.sharing_advice() if campaign.via.has_links else "",

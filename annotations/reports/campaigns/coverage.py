@@ -1,8 +1,9 @@
 """How many answers each item has, or will have once the places already published are filled."""
 
 from collections import Counter
+from collections.abc import Iterable
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from annotations.models import Answer, Campaign, Item
 from annotations.registry import KINDS
@@ -11,8 +12,8 @@ Key = tuple[int | None, int | None, int | None]  # pivot, first and second
 KEY = ("pivot", "first", "second")
 
 
-def covered(like: Campaign) -> Counter[Key]:
-    """Count over the collection's campaigns of this kind and language."""
+def family(like: Campaign) -> QuerySet[Campaign]:
+    """The campaigns whose work this one need not buy again."""
     campaigns = Campaign.objects.filter(
         collection=like.collection, kind=like.kind, language=like.language
     )
@@ -21,6 +22,13 @@ def covered(like: Campaign) -> Counter[Key]:
     if name := KINDS[like.kind].separate_option:
         alike = [c.pk for c in campaigns if c.options.get(name) == like.options.get(name)]
         campaigns = campaigns.filter(pk__in=alike)
+    if not like.is_frame_study:  # whose sentences are in no corpus
+        campaigns = campaigns.exclude(pk__in=[c.pk for c in campaigns if c.is_frame_study])
+    return campaigns
+
+
+def covered(like: Campaign) -> Counter[Key]:
+    campaigns = family(like)
     items = Item.objects.filter(task__campaign__in=campaigns)
     counts: Counter[Key] = Counter()
     # Open places come first, so one taken between the queries is counted twice, never missed.
@@ -38,3 +46,23 @@ def covered(like: Campaign) -> Counter[Key]:
     )
     counts.update(answers.values_list("item__pivot", "item__first", "item__second"))
     return counts
+
+
+def reported_items(campaign: Campaign, apart: Iterable[Campaign] = ()) -> QuerySet[Item]:
+    """Its own items, its stage's, and its cover, unless those are of a campaign in `apart`."""
+    own, cover = Q(task__campaign=campaign), campaign.cover.exclude(item=None)
+    others = Q(pk__in=cover.values("item")) if cover.exists() else Q()
+    if campaign.stage_id:
+        others |= Q(task__campaign__in=[*family(campaign).filter(stage=campaign.stage_id)])
+    return Item.objects.filter(own | others & ~Q(task__campaign__in=apart) if others else own)
+
+
+def lenders(campaign: Campaign) -> QuerySet[Campaign]:
+    """The other campaigns whose work is in its report."""
+    theirs = reported_items(campaign).exclude(task__campaign=campaign)
+    return Campaign.objects.filter(pk__in=theirs.values("task__campaign")).order_by("pk")
+
+
+def conditions(campaign: Campaign) -> dict[int, str]:
+    """For the items of its cover."""
+    return dict(campaign.cover.exclude(item=None).values_list("item", "condition"))

@@ -178,5 +178,7 @@ def money(campaigns: Sequence[Campaign]) -> dict[str, tuple[Decimal, Decimal]]:
     totals: dict[str, tuple[Decimal, Decimal]] = defaultdict(lambda: (Decimal(0), Decimal(0)))
     for campaign in filter(lambda campaign: campaign.live, campaigns):
         committed, budget = totals[campaign.currency]
-        totals[campaign.currency] = (committed + campaign.committed, budget + campaign.budget)
+        closed = campaign.state == Campaign.State.CLOSED  # and so spends no more
+        most = campaign.committed if closed else campaign.budget
+        totals[campaign.currency] = (committed + campaign.committed, budget + most)
     return dict(totals)

@@ -1,7 +1,7 @@
 """What counts as data in a campaign or an imported set, in one shape for both."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from django.db.models import QuerySet
@@ -15,7 +15,7 @@ from annotations.lib.writing import csv_chunks, jsonl_chunks
 from annotations.models import Answer, Assignment, Campaign, Item
 from annotations.models.ratings import RatingSet
 from annotations.registry import KINDS
-from annotations.reports.campaigns import erased_items, totals
+from annotations.reports.campaigns import coverage, erased_items, totals
 from annotations.reports.results.assessments import DirectAssessment
 
 if TYPE_CHECKING:
@@ -81,8 +81,13 @@ def unfinished(source: Source) -> str:
     )
 
 
-def rows(source: Source, *, texts: bool = False) -> Iterator[Judgement]:
-    """Counted judgements, without controls. `texts` also fetches the sentences that were shown."""
+def rows(
+    source: Source, *, texts: bool = False, apart: Iterable[Campaign] = ()
+) -> Iterator[Judgement]:
+    """Counted judgements, without controls. `texts` also fetches the sentences that were shown.
+
+    A campaign's cover is included, except that of the campaigns which are read `apart`.
+    """
     if kind_of(source.kind).writes:
         raise Refused(
             f"{source.name} collects sentences, not ratings. Get them with "
@@ -91,7 +96,7 @@ def rows(source: Source, *, texts: bool = False) -> Iterator[Judgement]:
     if not kind_of(source.kind).rubric:
         raise Refused(f"{source.name} has a scale of its own. Download its answers instead.")
     if isinstance(source, Campaign):
-        return _answers(source, texts)
+        return _answers(source, texts, apart)
     blocks = source.blocks.order_by("pk").values_list("rows", flat=True)
     found = (Judgement(*row) for block in blocks.iterator(chunk_size=1) for row in block)
     return tracked(found, source.size)
@@ -104,26 +109,29 @@ def joined(sources: list[Source]) -> Iterator[Judgement]:
         return
     for source in sources:
         row = None
-        for row in rows(source):
+        for row in rows(source, apart=[each for each in sources if isinstance(each, Campaign)]):
             condition = f"{source.name}: {row.condition}" if row.condition else source.name
             yield row._replace(condition=condition)
         if row is None:
             raise Refused(f"{source.name} has no counted judgements yet. Leave it out for now.")
 
 
-def _answers(campaign: Campaign, texts: bool) -> Iterator[Judgement]:
+def _answers(campaign: Campaign, texts: bool, apart: Iterable[Campaign]) -> Iterator[Judgement]:
     shown = ["first__text", "second__text"] if texts else []
-    listed = Item.objects.filter(~erased_items.ERASED, task__campaign=campaign)
-    items = {
-        pk: [str(pk), *(cell or "" for cell in cells)]
-        for pk, *cells in listed.values_list("pk", "condition", "scene__key", *shown).iterator()
-    }
+    reported, conditions = coverage.reported_items(campaign, apart), coverage.conditions(campaign)
+    listed = reported.filter(~erased_items.ERASED).order_by("pk")
+    columns = ("pk", *coverage.KEY, "condition", "scene__key", *shown)
+    items, names = {}, dict[tuple, str]()
+    for pk, pivot, first, second, condition, *cells in listed.values_list(*columns).iterator():
+        condition = conditions.get(pk, condition)
+        # An item that was published again for more answers is still one item.
+        name = names.setdefault((pivot, first, second, condition), str(pk))
+        items[pk] = [name, condition, *(cell or "" for cell in cells)]
     many = KINDS[campaign.kind].rubric is COMPARISON and len(systems(campaign)) > 2
     pairs = _pairs(listed, systems(campaign)) if many else {}
     answers = Answer.objects.filter(
-        assignment__campaign=campaign,
+        item__in=reported,
         assignment__state=Assignment.State.COUNTED,
-        item__isnull=False,
         dropped=False,
     ).order_by("item_id", "pk")
     found = answers.values_list("item_id", "assignment__worker_id", "value").iterator()

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from annotations.lib.errors import Refused
 from annotations.lib.statistics.report import SEED, Report
+from annotations.models import Campaign
+from annotations.reports.campaigns import coverage
 from annotations.reports.results import judgements
 from annotations.reports.results.assessments import DirectAssessment
 
@@ -33,5 +35,15 @@ def build(
     if isinstance(kind, DirectAssessment):
         return kind.report(title, judgements.rows(source), seed=seed)
     report = kind.report(title, sources, seed=seed, min_ratings=min_ratings)
+    for campaign in [each for each in sources if isinstance(each, Campaign)]:
+        if lenders := [each for each in coverage.lenders(campaign) if each not in sources]:
+            names = ", ".join(map(str, lenders))
+            report.findings.append(f"{campaign} is counted with the work of {names} on its items.")
+            sources += lenders
+        if imported := campaign.cover.filter(sentence__current=True).count():
+            report.findings.append(
+                f"Imported sentences that were not bought again: {imported:,}. Each counts as "
+                "the work of a different writer."
+            )
     report.findings += filter(None, map(judgements.unfinished, sources))
     return report

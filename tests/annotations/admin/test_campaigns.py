@@ -3,6 +3,7 @@ from decimal import Decimal
 import pytest
 
 from annotations.actions.campaigns import planning
+from annotations.actions.campaigns.terms import values_of
 from annotations.actions.content import selection
 from annotations.actions.work import leases
 from annotations.admin.campaigns import form as campaign_form
@@ -27,6 +28,15 @@ def test_a_pilot_and_the_rest_are_one_campaign(owner, tmp_path):
     assert {e.actor for e in Event.objects.filter(action="campaign.published")} == {"the-owner"}
 
 
+def test_a_budget_that_covers_only_the_pilot_allows_the_pilot(owner, tmp_path):
+    collection = builders.collection(tmp_path / "gifs", size=30)
+    draft = owner.send(at("new-campaign"), collection=collection.pk, lang="ta", budget="0.50")
+    assert "Launch a pilot for 0.48 USD" in said(draft)
+    assert "Launch all" not in said(draft)
+    owner.send(here(draft), do="pilot")
+    assert Campaign.objects.get().budget == Decimal("0.50")
+
+
 def filled(form):
     return {f.name: f.value() for f in form if f.value() is not None and f.value() is not False}
 
@@ -34,7 +44,7 @@ def filled(form):
 @pytest.mark.parametrize("kind", KINDS)
 def test_each_kind_can_be_extended_and_tried_without_a_trace(owner, collection, tmp_path, kind):
     campaign = raters.study(kind, collection, tmp_path, ignore_signals="speed", reward="0.30")
-    form = campaign_form.CampaignForm(initial=campaign_form.values_of(campaign))
+    form = campaign_form.CampaignForm(initial=values_of(campaign))
     draft = owner.send(at("new-campaign"), **filled(form) | {"redundancy": 5})
     assert f"Add to {campaign}" in said(draft)
     if "Prepare it" in said(draft):
@@ -57,6 +67,7 @@ def test_each_kind_can_be_extended_and_tried_without_a_trace(owner, collection, 
     "terms",
     [
         {"position": "both"},
+        {"position": "none"},
         {"pivot": "image", "position": "first", "language_test": True, "access": "personal"},
         {"via": "mturk", "min_approval": 80},
         {"via": "prolific", "reward": "2", "fee_percent": "10", "any_language": True},
@@ -66,7 +77,7 @@ def test_extending_keeps_every_term(collection, settings, terms):
     settings.PUBLIC_URL = "https://example.org"
     campaign = planning.plan(collection, {"lang": "hi", **terms}).campaign
     campaign.save()
-    shown = campaign_form.CampaignForm(initial=campaign_form.values_of(campaign))
+    shown = campaign_form.CampaignForm(initial=values_of(campaign))
     form = campaign_form.CampaignForm(data=filled(shown))
     assert form.is_valid(), form.errors
     assert planning.plan(collection, campaign_form.given(form.cleaned_data)).campaign == campaign

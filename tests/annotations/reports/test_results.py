@@ -145,7 +145,7 @@ def test_sentences_with_one_writer_get_counts_and_lengths(crowd, collection):
 def test_queries_do_not_grow_with_the_campaign(collection, django_assert_num_queries, size):
     campaign = campaign_of(collection, "rate", size=size)
     answer(campaign, lambda item: {"score": 3})
-    with django_assert_num_queries(4):
+    with django_assert_num_queries(9):
         statistics.build("round")
-    with django_assert_num_queries(2):
+    with django_assert_num_queries(4):
         list(judgements.export(campaign))

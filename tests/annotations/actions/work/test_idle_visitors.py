@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from annotations.actions.campaigns import publishing
+from annotations.actions.money import funding
 from annotations.actions.sync import sync
 from annotations.actions.work import leases, offers, workers
 from annotations.models import Assignment
@@ -74,14 +74,14 @@ def test_someone_who_worked_with_no_signal_is_paid_from_idle_money(pilot):
 
 
 def test_if_no_money_is_left_they_are_paid_as_soon_as_there_is(pilot):
-    publishing.set_budget(pilot, "0.24", actor="test")
+    funding.set_budget(pilot, "0.24", actor="test")
     unheard = visit(pilot)
     wait(3)
     complete(pilot), complete(pilot)
     assert not submit(unheard).payments.exists()
     pilot.refresh_from_db()
     assert "wait for their pay: 1" in "".join(progress.of(pilot).problems)
-    publishing.set_budget(pilot, "0.36", actor="test")
+    funding.set_budget(pilot, "0.36", actor="test")
     sync()
     assert unheard.payments.get().state == "owed"
 

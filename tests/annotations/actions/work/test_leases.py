@@ -4,7 +4,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from annotations.actions.campaigns import publishing
+from annotations.actions.money import funding
 from annotations.actions.sync import sync
 from annotations.actions.work import leases
 from annotations.models import Item, Payment, Sentence
@@ -90,11 +90,11 @@ def test_a_worker_gets_their_lapsed_task_back_when_nothing_else_is_left(single):
 
 def test_no_lease_starts_without_budget(collection):
     campaign = publish(collection)
-    publishing.set_budget(campaign, "0.23", actor="test")
+    funding.set_budget(campaign, "0.23", actor="test")
     complete(campaign)
     assert refused(campaign, worker()) == "no_work"
     assert open_places(campaign) == 1
-    publishing.set_budget(campaign, "0.24", actor="test")
+    funding.set_budget(campaign, "0.24", actor="test")
     assert complete(campaign).state == "counted"
 
 

@@ -2,9 +2,8 @@ from decimal import Decimal
 
 import pytest
 
-from annotations.actions.campaigns import publishing
 from annotations.actions.content import sentences
-from annotations.actions.money import payouts
+from annotations.actions.money import funding, payouts
 from annotations.actions.sync import sync
 from annotations.actions.work import erasure, leases, review, workers
 from annotations.lib.errors import Refused
@@ -62,7 +61,7 @@ def test_overturning_pays_once(done, refilled, state):
 
 def test_overturning_cannot_pass_the_budget(done):
     review.reject(done, actor="test", reason="A mistake.")
-    publishing.set_budget(done.campaign, "0.11", actor="test")
+    funding.set_budget(done.campaign, "0.11", actor="test")
     with pytest.raises(Refused, match="Raise the budget"):
         review.approve(done, actor="test")
     assert outcome(done) == ("excluded", "refused", 1, 0)
