@@ -2,15 +2,16 @@ from django.urls import path
 from django.views.generic import RedirectView
 
 from annotations.admin import urls as admin
-from annotations.views import language_test, market, media, my_work, starting, tasks
+from annotations.views import intake, market, media, my_work, starting, tasks
 
 urlpatterns = [
     path("", RedirectView.as_view(pattern_name="admin:index")),
     path("admin/", admin.urls),
     path("c/<slug:code>/", starting.open_link, name="open-link"),
     path("w/<str:token>/", my_work.home, name="home"),
+    path("w/<str:token>/withdraw/", my_work.withdraw, name="withdraw"),
     path("w/<str:token>/c/<slug:code>/", starting.welcome, name="welcome"),
-    path("w/<str:token>/c/<slug:code>/test/", language_test.sit, name="language-test"),
+    path("w/<str:token>/c/<slug:code>/test/", intake.step, name="intake"),
     path("w/<str:token>/<int:pk>/", tasks.task, name="task"),
     path("w/<str:token>/<int:pk>/time/", tasks.time_left, name="time-left"),
     path("w/<str:token>/<int:pk>/touch/", tasks.touch, name="touch"),

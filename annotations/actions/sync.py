@@ -9,7 +9,7 @@ from annotations.actions.market import arrivals, places, postings, rehearsals, t
 from annotations.actions.market.calls import Round, alone
 from annotations.actions.money import funding
 from annotations.actions.quality import controls, rescreening, writing_checks
-from annotations.actions.work import erased_text, expiry, review
+from annotations.actions.work import consent, erased_text, expiry, review
 from annotations.lib.advice import run, speaking_to
 from annotations.lib.errors import Refused
 from annotations.models import Assignment, Campaign
@@ -27,6 +27,7 @@ def sync() -> Counter[str]:
     done.update(rescreening.look_back())
     done["campaigns paused for lack of controls"] = controls.pause_unchecked()
     funding.keep_funded()
+    done["withdrawn assignments left out"] = consent.leave_out_answers()
     done["held assignments paid"] = review.pay_held()
     done["assignments paid that waited for budget"] = review.pay_waiting(Assignment.objects.all())
     rescreening.learn_spelling()

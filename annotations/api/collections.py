@@ -56,7 +56,7 @@ class Plan(Shown):
         return len(plan.tasks)
 
     def get_lines(self, plan: planning.Plan) -> list[str]:
-        warning = english_warning(plan.campaign.language, plan.campaign.kind)
+        warning = english_warning(plan.campaign.pages_language, plan.campaign.kind)
         return [line for line in [*plan.summary(), warning] if line]
 
 

@@ -65,7 +65,9 @@ class Frozen(Pairs):
     def change(self) -> str:
         if not (when := self.corpus.changed_at):
             return ""
-        return f"Pairs were removed on {when:%Y-%m-%d}, when a worker's data was erased."
+        return (
+            f"Pairs were removed on {when:%Y-%m-%d}, when a worker's data was erased or withdrawn."
+        )
 
     def summary(self) -> str:
         told = f"{self.tally['pairs']:,} pairs of the corpus {self.corpus}. {self.change}".strip()

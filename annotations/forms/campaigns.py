@@ -6,10 +6,13 @@ from django.conf import settings
 from annotations.corpora import scoring
 from annotations.forms import fields
 from annotations.kinds.base import Kind
+from annotations.lib.questions import MOST_QUESTIONS
 from annotations.lib.signals import SWITCHABLE
 from annotations.models import Campaign
 from annotations.recruiters.base import Recruiter
 from annotations.registry import KINDS, RECRUITERS
+
+REVIEW = "what a person reads besides flagged work: all, first:N tasks of each worker, or 10%"
 
 
 def whole(least: int, most: int, help_text: str) -> forms.IntegerField:
@@ -82,10 +85,26 @@ class Terms(forms.Form):
     language_test = forms.BooleanField(
         required=False, help_text="five questions before a worker's first task (not on MTurk)"
     )
+    review = forms.CharField(max_length=20, required=False, help_text=REVIEW)
+    ask = fields.Many(
+        "Questions",
+        "an optional question before the first task: age, gender, dialect, or your own, as in "
+        "“Where do you live? | Town | Village”",
+        fields.text("", max_length=4000, required=True),
+        most=MOST_QUESTIONS,
+        separator="\n",
+    )
+    pages_in = fields.language("the pages' language, if not the one collected", required=False)
+    scripts = forms.CharField(
+        max_length=100,
+        required=False,
+        help_text="the scripts that workers may write in, such as Olck,Deva (default: the "
+        "language's)",
+    )
 
 
 class Change(fields.Form):
-    """Pause, resume or close a campaign, or set its budget or its signals."""
+    """Pause, resume or close a campaign, or set its budget or what is held for review."""
 
     state = fields.one_of(
         "State", dict(Campaign.State.choices), "closing is for good; people at work finish"
@@ -94,6 +113,7 @@ class Change(fields.Form):
     ignore_signals = fields.text(
         "Ignored signals", "all, none, or some of " + ", ".join(SWITCHABLE), max_length=200
     )
+    review = fields.text("Review", f"{REVIEW}; flagged for nothing more", max_length=20)
 
 
 def plugins() -> list[Kind | Recruiter]:

@@ -25,7 +25,7 @@ class SentenceField(forms.Field):
         attributes = {
             "rows": 2,
             "lang": self.language.tag,
-            "dir": self.language.direction,
+            "dir": self.language.direction if rules.script == self.language.script else "auto",
             "autocomplete": "off",
             "enterkeyhint": "next",
         }

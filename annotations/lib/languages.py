@@ -57,6 +57,14 @@ class Language:
         names = (Locale.parse(locale).languages.get(code) for locale in locales)
         return next(filter(None, names), None) or self.name
 
+    def name_in(self, tag: str) -> str:
+        """For someone who reads that language, and perhaps not this one's script."""
+        from babel import Locale, localedata
+
+        reader, code = tag.partition("-")[0], self.tag.partition("-")[0]
+        known = reader != code and localedata.exists(reader)
+        return (known and Locale.parse(reader).languages.get(code)) or self.native_name
+
 
 def name_of(tag: str) -> str:
     """Return the language's name in English, or its tag if it has none."""
@@ -121,10 +129,10 @@ def lineage(tag: str) -> list[str]:
 
 
 def script_class(script: str) -> str:
-    """Return a character class, for the regex module, of what is written in the script."""
-    names = UNICODE_SCRIPTS.get(script, [script])
+    """Return a character class, for the regex module, of a script or several: "Olck Deva"."""
+    names = [name for code in script.split() for name in UNICODE_SCRIPTS.get(code, [code])]
     pattern = "[" + "".join(rf"\p{{scx={name}}}" for name in names) + "]"
-    if regex.fullmatch("[A-Z][a-z]{3}", script):
+    if regex.fullmatch("[A-Z][a-z]{3}( [A-Z][a-z]{3})*", script):
         try:
             return regex.compile(pattern).pattern
         except regex.error:

@@ -50,7 +50,7 @@ SHORTEST_SENTENCE = {"words": 2, "characters": 4}
 
 @dataclass(frozen=True)
 class Rules:
-    script: str = "Latn"
+    script: str = "Latn"  # or several, with spaces between
     min_script_share: float = 0.5  # of the letters: leaves room for a borrowed word or two
     unit: str = "words"  # or "characters", for scripts written without spaces
     min_length: int = 2  # in many languages a subject and a verb are two words
@@ -64,6 +64,10 @@ class Rules:
     def __post_init__(self) -> None:
         if isinstance(self.abbreviations, list):  # as JSON and TOML give it
             object.__setattr__(self, "abbreviations", tuple(map(str, self.abbreviations)))
+        if isinstance(self.script, list | str):
+            codes = self.script if isinstance(self.script, list) else [self.script]
+            listed = " ".join(map(str, codes)).replace(",", " ").title().split()
+            object.__setattr__(self, "script", " ".join(dict.fromkeys(listed)))
         for rule in fields(self):
             value, kind = getattr(self, rule.name), type(rule.default)
             if type(value) is not kind and (type(value), kind) != (int, float):
@@ -129,6 +133,11 @@ def script_share(text: str, script: str) -> float:
     """Return the share of the text's letters that are in the script; 0 if it has none."""
     letters = "".join(SCRIPT_LETTER.findall(text))
     return len(_script_pattern(script).findall(letters)) / len(letters) if letters else 0
+
+
+def written_in(text: str, scripts: str) -> str:
+    """Return the one of these scripts that has most of the text's letters."""
+    return max(scripts.split(), key=lambda script: script_share(text, script))
 
 
 @lru_cache

@@ -8,7 +8,7 @@ from annotations.models.ledger import Event, Payment
 from annotations.models.studies import Stage, Study
 from annotations.models.work import Answer, Assignment, Worker
 
-from . import own_files, payouts, postings, ratings, screening, tokens
+from . import own_files, payouts, postings, ratings, screening, speakers, tokens
 
 __all__ = [
     "Answer",
@@ -35,5 +35,6 @@ __all__ = [
     "postings",
     "ratings",
     "screening",
+    "speakers",
     "tokens",
 ]

@@ -89,6 +89,10 @@ class Campaign(models.Model):
         return len(self.options.get("frames") or ()) > 1
 
     @property
+    def pages_language(self) -> str:
+        return self.options.get("pages_in") or self.language
+
+    @property
     def likely_country(self) -> str:
         return self.country or likely_country(self.language)
 

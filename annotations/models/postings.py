@@ -104,6 +104,9 @@ class Arrival(models.Model):
     address = models.CharField(max_length=16)
     layout = models.JSONField(default=dict)
     answers = models.JSONField(default=list)
+    # Like the answers, these become a worker's when the marketplace confirms the visit.
+    consent = models.TextField(blank=True, default="", db_default="")
+    profile = models.JSONField(default=dict)
     started_at = models.DateTimeField(default=timezone.now)
     submitted_at = models.DateTimeField(null=True)
 

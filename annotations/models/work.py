@@ -60,7 +60,9 @@ class Worker(models.Model):
     same_as = models.ForeignKey("self", models.PROTECT, null=True, related_name="aliases")
     confirmed_at = models.DateTimeField(null=True)  # when the owner agreed to pay them
 
-    consented_at = models.DateTimeField(null=True)
+    consented_at = models.DateTimeField(null=True)  # first; Consent has the whole record
+    withdrawn_at = models.DateTimeField(null=True)  # until they agree again
+    answers_withdrawn = models.BooleanField(default=False, db_default=False)  # for good
     blocked = models.BooleanField(default=False)
     erased_at = models.DateTimeField(null=True)
     created_at = models.DateTimeField(default=timezone.now)
@@ -84,6 +86,11 @@ class Worker(models.Model):
     def label(self) -> str:
         """A name for commands and logs that says nothing about the person."""
         return f"w{self.pk}"
+
+    @property
+    def known_as(self) -> str:
+        """For owners only: the name they were invited under, or a marketplace's id."""
+        return self.name or ("" if self.via.has_links or self.erased_at else self.remote_id)
 
     @property
     def person(self) -> "Worker":

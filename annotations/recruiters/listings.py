@@ -20,22 +20,23 @@ TEST_WARNING = gettext_lazy(
 
 def title(campaign: Campaign) -> str:
     """With the language's English name, since that is what workers search for."""
-    with speaking(campaign.language):
+    with speaking(campaign.pages_language):
         return f"{str(KINDS[campaign.kind].title)[:90]} ({resolve(campaign.language).name[:35]})"
 
 
 def description(campaign: Campaign) -> str:
-    with speaking(campaign.language):
+    with speaking(campaign.pages_language):
+        name = resolve(campaign.language).name_in(campaign.pages_language)
         about = _(
             "A short task for language research, for fluent speakers of %(language)s. "
             "It takes about %(minutes)s minutes and works on a phone."
-        ) % {"language": resolve(campaign.language).native_name, "minutes": campaign.minutes}
+        ) % {"language": name, "minutes": campaign.minutes}
         return f"{about} {TEST_WARNING}" if campaign.options.get("language_test") else about
 
 
 def rejection(campaign: Campaign, reason: str) -> str:
     """Long enough for Prolific, which wants 100 characters."""
-    with speaking(campaign.language):
+    with speaking(campaign.pages_language):
         message = _(
             "We are sorry, but we could not accept this work. If you think that we made a "
             "mistake, please write to us and we will look at it again. The reason: %(reason)s"
@@ -44,5 +45,5 @@ def rejection(campaign: Campaign, reason: str) -> str:
 
 
 def bonus(campaign: Campaign, reason: str) -> str:
-    with speaking(campaign.language):
+    with speaking(campaign.pages_language):
         return CONTROL.sub(" ", reason or _("Thank you for your work."))[:LONGEST_MESSAGE]

@@ -11,19 +11,31 @@ from django.forms import BoundField
 from django.templatetags.static import static
 from django.utils import timezone
 from django.utils.html import format_html
-from django.utils.translation import get_language, gettext
+from django.utils.translation import get_language, gettext, gettext_lazy
 
 from annotations.actions.work import offers
 from annotations.kinds.examples import examples
 from annotations.kinds.sentences import SentenceField
 from annotations.kinds.task_form import Row, TaskForm
-from annotations.lib import glossing
+from annotations.lib import glossing, questions
 from annotations.lib.languages import Language, resolve
+from annotations.models import Campaign
+from annotations.reports.work import consents
 
 # The scripts that static/work/typing/phonetic.js spells, each with the letter on its switch.
 PHONETIC = {
     **{"Beng": "অ", "Deva": "अ", "Gujr": "અ", "Guru": "ਅ", "Knda": "ಅ"},
     **{"Mlym": "അ", "Orya": "ଅ", "Taml": "அ", "Telu": "అ"},
+}
+QUESTIONS = {
+    questions.AGE: gettext_lazy("How old are you?"),
+    questions.GENDER: gettext_lazy("What is your gender?"),
+    questions.DIALECT: gettext_lazy("Which dialect or local variety do you speak?"),
+}
+GENDERS = {
+    "woman": gettext_lazy("Woman"),
+    "man": gettext_lazy("Man"),
+    "another gender": gettext_lazy("Another gender"),
 }
 
 register = template.Library()
@@ -109,6 +121,27 @@ def day(moment: datetime) -> str:
 @register.filter
 def native_name(tag: str) -> str:
     return resolve(tag).native_name
+
+
+@register.filter
+def called(language: Language) -> str:
+    """Its name in the page's language."""
+    return language.name_in(get_language() or "en")
+
+
+@register.filter
+def asked(name: str) -> str:
+    return str(QUESTIONS.get(name, name))
+
+
+@register.filter
+def offered(choice: str, name: str) -> str:
+    return str(GENDERS[choice]) if name == questions.GENDER else choice
+
+
+@register.simple_tag
+def consent_mark(campaign: Campaign) -> str:
+    return format_html('<input type="hidden" name="consent" value="{}">', consents.mark(campaign))
 
 
 @register.simple_tag

@@ -9,7 +9,7 @@ from django.views.decorators.csrf import csrf_exempt
 
 from annotations.actions.market import arrivals, impostors
 from annotations.actions.quality import language_tests
-from annotations.actions.work import submitting
+from annotations.actions.work import consent, intake, submitting
 from annotations.actions.work.leases import TurnedAway
 from annotations.actions.work.transitions import UNANSWERED
 from annotations.kinds.task_form import TaskForm
@@ -20,6 +20,7 @@ from annotations.models.postings import Arrival, Posting, new_secret
 from annotations.recruiters import listings, market
 from annotations.recruiters.marketplace import Impostor, Visitor
 from annotations.registry import KINDS
+from annotations.reports.work import consents
 from annotations.views import pages
 from annotations.views.addresses import client_address
 from annotations.views.pages import methods, see_other
@@ -52,6 +53,11 @@ def visit(request: HttpRequest, receipt: str) -> HttpResponse:
         return pages.notice("bad_link")
     posting, campaign = arrival.posting, arrival.posting.campaign
     unanswered = arrival.submitted_at is None
+    if intake.is_sent(request.POST):
+        intake.hand_in_on_visit(arrival, request.POST)
+        return _framed(see_other(request.path), campaign)
+    if unanswered and request.method != "POST" and (step := intake.due_on_visit(arrival)):
+        return _framed(_intake_page(campaign, step), campaign)
     if unanswered or request.method == "POST":
         form = _form(request, arrival.posting.task, arrival.layout)
         reply = pages.answer(
@@ -107,13 +113,16 @@ def _enter(request: HttpRequest, posting: Posting) -> HttpResponse:
             raise TurnedAway("ended")
         if request.method != "POST":
             return _welcome(campaign, visitor)
+        text = consents.shown(campaign, request.POST.get("consent", ""))
         if not visitor.confirmed:
             receipt, address = request.POST.get("receipt", ""), client_address(request)
-            arrival = arrivals.admit(posting, visitor, receipt, address)
+            arrival = arrivals.admit(posting, visitor, receipt, address, text)
             return see_other(reverse("market-visit", args=[arrival.receipt]))
         worker = arrivals.enrol(posting, visitor)
-        if test := _test(request, campaign, worker):
-            return test
+        if not (intake.is_sent(request.POST) and consent.stands(worker, campaign)):
+            consent.agree(worker, campaign, text)
+        if step := _intake(request, campaign, worker):
+            return step
         assignment = arrivals.lease(posting, visitor, worker)
     return see_other(reverse("market-turn", args=[_signer().sign(f"{posting.pk}-{assignment.pk}")]))
 
@@ -121,23 +130,25 @@ def _enter(request: HttpRequest, posting: Posting) -> HttpResponse:
 def _welcome(campaign: Campaign, visitor: Visitor) -> HttpResponse:
     paper = language_tests.ahead(campaign, visitor.worker_id)
     if paper and not paper.questions:
-        return _test_page(campaign, paper)
+        return _intake_page(campaign, intake.Step(paper, {}))
     warning = listings.TEST_WARNING if paper else ""
     context = {"visitor": visitor, "receipt": new_secret(), "warning": warning}
     return pages.campaign_page("work/market/welcome.html", campaign, 200, **context)
 
 
-def _test(request: HttpRequest, campaign: Campaign, worker: Worker) -> HttpResponse | None:
-    """The language test, until it is passed. It comes before the lease, so it holds no task."""
-    if paper := language_tests.due(campaign, worker):
-        language_tests.hand_in(campaign, worker, paper, request.POST)
-        paper = language_tests.due(campaign, worker)
-    return _test_page(campaign, paper) if paper else None
+def _intake(request: HttpRequest, campaign: Campaign, worker: Worker) -> HttpResponse | None:
+    """Until it is done. It comes before the lease, so it holds no task."""
+    if step := intake.due(campaign, worker):
+        intake.hand_in(campaign, worker, step, request.POST)
+        step = intake.due(campaign, worker)
+    return _intake_page(campaign, step) if step else None
 
 
-def _test_page(campaign: Campaign, paper: language_tests.Paper) -> HttpResponse:
+def _intake_page(campaign: Campaign, step: intake.Step) -> HttpResponse:
     site = market(campaign.recruiter).label
-    return pages.campaign_page("work/market/language_test.html", campaign, paper=paper, site=site)
+    return pages.campaign_page(
+        "work/market/intake.html", campaign, 200, site=site, **step._asdict()
+    )
 
 
 def _identify(request: HttpRequest, posting: Posting) -> Visitor | None:
@@ -157,11 +168,12 @@ def _try_out(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     """A draft's preview: the real pages, with nothing stored."""
     if request.method != "POST":
         return pages.campaign_page("work/welcome.html", campaign)
-    if (bank := campaign.options.get("language_test")) and not request.POST:
-        return _test_page(campaign, language_tests.draw(bank, "preview", 1))
+    agreeing = not request.POST.keys() - {"consent"}
+    if agreeing and (step := intake.preview(campaign)):
+        return _intake_page(campaign, step)
     task = campaign.tasks.earliest("number")
     kind = KINDS[campaign.kind]
-    answers = request.POST if request.POST and "attempt" not in request.POST else None
+    answers = None if agreeing or intake.is_sent(request.POST) else request.POST
     form = TaskForm(campaign, kind.slots(task, kind.deal(task, None)), answers)
     if pages.is_valid(form, campaign):
         return _notice("tried", campaign)

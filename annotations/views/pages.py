@@ -23,10 +23,12 @@ STATUS = {
 methods = require_http_methods(["GET", "HEAD", "POST"])
 
 
-def page(template: str, language: str, status: int = 200, **context: Any) -> HttpResponse:
-    resolved = resolve(language or "en")
+def page(template: str, page_language: str, status: int = 200, **context: Any) -> HttpResponse:
+    """In the templates, `language` is the one that is collected."""
+    resolved = resolve(page_language or "en")
     with speaking(resolved.tag):
-        html = render_to_string(template, {"language": resolved, **context})
+        languages = {"language": resolved, "page_language": resolved}
+        html = render_to_string(template, languages | context)
     response = HttpResponse(html, status=status)
     response["Cache-Control"] = "private, no-cache"
     response["X-Robots-Tag"] = "noindex"
@@ -37,12 +39,13 @@ def page(template: str, language: str, status: int = 200, **context: Any) -> Htt
 def campaign_page(
     template: str, campaign: Campaign, status: int = 200, **context: Any
 ) -> HttpResponse:
-    kind = KINDS[campaign.kind]
-    return page(template, campaign.language, status, campaign=campaign, kind=kind, **context)
+    context |= {"campaign": campaign, "kind": KINDS[campaign.kind]}
+    context["language"] = resolve(campaign.language)
+    return page(template, campaign.pages_language, status, **context)
 
 
 def notice(name: str, language: str = "", **context: Any) -> HttpResponse:
-    """Why a worker cannot go on: a name in STATUS, or no_work, busy, paused or closed."""
+    """Why a worker cannot go on: a name in STATUS, or no_work, busy, paused, withdrawn…."""
     return page("work/notice.html", language, STATUS.get(name, 200), notice=name, **context)
 
 
@@ -53,7 +56,7 @@ def see_other(url: str) -> HttpResponse:
 def is_valid(form: TaskForm, campaign: Campaign) -> bool:
     if not form.is_bound:
         return False
-    with speaking(campaign.language):
+    with speaking(campaign.pages_language):
         return form.is_valid()
 
 

@@ -7,10 +7,11 @@ from django.urls import reverse
 from django.views.decorators.csrf import csrf_exempt
 
 from annotations.actions.quality import language_tests
-from annotations.actions.work import expiry, leases, offers, workers
+from annotations.actions.work import consent, expiry, intake, leases, offers, workers
 from annotations.models import Campaign, Worker
 from annotations.models.fields import new_code
 from annotations.recruiters import link
+from annotations.reports.work import consents
 from annotations.views import pages, payee
 from annotations.views.addresses import client_address
 from annotations.views.visitors import by_token, identity, may_enter, task_url
@@ -26,10 +27,10 @@ def open_link(request: HttpRequest, code: str) -> HttpResponse:
     # The script offers the people who have worked on this phone their own way in.
     anyone = {"open_link": campaign.code}
     if not campaign.open_link:
-        return pages.notice("invited_only", campaign.language, **anyone)
+        return pages.notice("invited_only", campaign.pages_language, **anyone)
     if request.method != "POST":
         if refusal := offers.refusal(campaign, None):
-            return pages.notice(refusal, campaign.language, **anyone)
+            return pages.notice(refusal, campaign.pages_language, **anyone)
         page = pages.campaign_page("work/welcome.html", campaign, 200, visit=new_code(), **anyone)
         # Or Back would give the next person on this phone a number that is already a worker.
         page["Cache-Control"] = "private, no-store"
@@ -37,8 +38,8 @@ def open_link(request: HttpRequest, code: str) -> HttpResponse:
     try:
         visitor = workers.admit(campaign, request.POST.get("visit", ""), client_address(request))
     except leases.TurnedAway as turned:
-        return pages.notice(turned.notice, campaign.language, **anyone)
-    return start(visitor, campaign)
+        return pages.notice(turned.notice, campaign.pages_language, **anyone)
+    return _agree(request, visitor, campaign)
 
 
 @by_token
@@ -47,25 +48,36 @@ def welcome(request: HttpRequest, visitor: Worker, code: str) -> HttpResponse:
     if campaign is None:
         return pages.notice("bad_link", visitor.language, **identity(visitor))
     if not may_enter(visitor, campaign):
-        return pages.notice("invited_only", campaign.language, **identity(visitor))
-    if request.method == "POST":
-        held = "leave" in request.POST and offers.held_by(visitor.person)
+        return pages.notice("invited_only", campaign.pages_language, **identity(visitor))
+    if request.method == "POST" and "leave" not in request.POST:
+        return _agree(request, visitor, campaign)
+    if request.method == "POST" and consent.stands(visitor.person, campaign):
+        held = offers.held_by(visitor.person)
         if held and held.campaign != campaign and may_enter(visitor, held.campaign):
             expiry.expire(held)
         return start(visitor, campaign)
     for assignment in offers.unfinished(visitor.person):
-        if assignment.campaign == campaign:
+        if assignment.campaign == campaign and not visitor.person.withdrawn_at:
             return pages.see_other(task_url(visitor, assignment))
     if refusal := offers.refusal(campaign, visitor.person):
-        return pages.notice(refusal, campaign.language, **identity(visitor))
+        return pages.notice(refusal, campaign.pages_language, **identity(visitor))
     return pages.campaign_page("work/welcome.html", campaign, **identity(visitor))
+
+
+def _agree(request: HttpRequest, visitor: Worker, campaign: Campaign) -> HttpResponse:
+    """Consent and the optional questions are looked at only here, so later tasks cost nothing."""
+    person = visitor.person
+    consent.agree(person, campaign, consents.shown(campaign, request.POST.get("consent", "")))
+    if intake.unanswered(campaign, person) and not offers.refusal(campaign, person):
+        return pages.see_other(reverse("intake", args=[link.token(visitor), campaign.code]))
+    return start(visitor, campaign)
 
 
 def start(visitor: Worker, campaign: Campaign, *, new_payee: bool = False) -> HttpResponse:
     """With `new_payee`, the page that comes next reads it back."""
     token, query = link.token(visitor), "?payee" if new_payee else ""
     if language_tests.due(campaign, visitor.person):
-        return pages.see_other(reverse("language-test", args=[token, campaign.code]))
+        return pages.see_other(reverse("intake", args=[token, campaign.code]))
     context: dict[str, Any] = {}
     try:
         assignment = leases.take(campaign, visitor.person)
@@ -83,4 +95,4 @@ def start(visitor: Worker, campaign: Campaign, *, new_payee: bool = False) -> Ht
             }
     if new_payee:
         context["payee"] = payee.shown(visitor, campaign)
-    return pages.notice(notice, campaign.language, **identity(visitor), **context)
+    return pages.notice(notice, campaign.pages_language, **identity(visitor), **context)

@@ -85,6 +85,8 @@ def build(folder):
     add("annotations.Arrival", posting=posting, receipt="0" * 32, answers=[{"value": None}])
     add("annotations.Refusal", campaign=market, message="The balance is too low.", calls=2)
     add("annotations.LanguageResult", worker=asha, language="hi", attempt=1, passed=True)
+    add("annotations.Consent", worker=asha, campaign=campaign, text="I agree.")
+    add("annotations.ProfileAnswer", worker=asha, question="age", value="18–29")
     add("annotations.Fingerprint", key=-(2**63), assignment=work)
     add("annotations.Checkpoint", seen="made-up")
     profile = {"language": "sw", "sentences": 3, "bits": bytes(range(256)), "usual": 1 / 3}

@@ -10,9 +10,12 @@ from math import ceil
 from typing import Any
 
 from annotations.actions.campaigns import recollection, terms
+from annotations.actions.quality import spot_checks
 from annotations.kinds.base import Unit
-from annotations.lib.advice import operation, option
+from annotations.kinds.examples import examples
+from annotations.lib.advice import operation, option, run
 from annotations.lib.errors import Refused
+from annotations.lib.languages import resolve
 from annotations.lib.statistics import phrases
 from annotations.models import Campaign, Collection, Sentence, Stage
 from annotations.models.ratings import RatingSet
@@ -111,13 +114,30 @@ def price(collection: Collection, data: Mapping[str, Any], stage: Stage | None =
         _require_real(draft, [unit for some in by_need.values() for unit in some])
     campaign = _existing(draft, asked["name"], adding=bool(tasks)) or _named(draft, asked["name"])
     result = Plan(campaign, asked["limit"], tasks, done, draft.redundancy, units)
-    result.notes = kind.notes(draft, units, asked["limit"])
+    result.notes = kind.notes(draft, units, asked["limit"]) + _about_people(draft)
     if campaign.state == Campaign.State.PAUSED:
         result.warnings.append(f"{campaign} is paused: nobody can start until you resume it.")
     elif tasks and not campaign.pk and not asked["name"]:
         result.warnings += _other_link(draft, stem)
     _budget(result, asked["budget"])
     return result
+
+
+def _about_people(draft: Campaign) -> list[str]:
+    notes = []
+    if read := spot_checks.described(draft):
+        notes.append(
+            f"A person reads {read}. Until then that work is not exported, and its pay waits for "
+            f"up to {draft.via.review_days} days."
+        )
+    stock = KINDS[draft.kind].describes and not draft.instructions
+    if stock and not examples(draft.language, draft.pages_language).sentences:
+        notes.append(
+            f"The pages will show no examples, since there are none in "
+            f"{resolve(draft.language).name}. {run('translate_pages', lang=draft.language)} and "
+            "translate the sentences about the dog."
+        )
+    return notes
 
 
 def _require_real(draft: Campaign, units: list[Unit]) -> None:

@@ -15,7 +15,7 @@ from annotations.actions.campaigns import cover, planning, terms
 from annotations.actions.content import media, splits
 from annotations.actions.market import rehearsals
 from annotations.actions.money import funding
-from annotations.actions.quality import controls, screening
+from annotations.actions.quality import controls, screening, spot_checks
 from annotations.kinds.base import Media
 from annotations.lib.advice import option
 from annotations.lib.errors import Refused
@@ -147,9 +147,10 @@ def change(
     state: str = "",
     budget: Decimal | None = None,
     ignore_signals: str = "",
+    review: str = "",
 ) -> None:
     """All of the changes, or none."""
-    if not (state or ignore_signals or budget is not None):
+    if not (state or ignore_signals or review or budget is not None):
         raise Refused(f"Say what to change, such as {option('budget')}.")
     if budget is not None:
         funding.set_budget(campaign, budget, actor=actor)
@@ -157,6 +158,8 @@ def change(
         set_state(campaign, Campaign.State(state), actor=actor)
     if ignore_signals:
         screening.ignore(campaign, ignore_signals, actor=actor)
+    if review:
+        spot_checks.change(campaign, review, actor=actor)
 
 
 @transaction.atomic

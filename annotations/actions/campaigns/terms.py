@@ -8,11 +8,13 @@ from babel.numbers import get_territory_currencies
 from django import forms
 from django.conf import settings
 
-from annotations.actions.quality import language_tests, screening
+from annotations.actions.quality import language_tests, screening, spot_checks
 from annotations.forms.campaigns import Terms
 from annotations.forms.fields import cleaned
+from annotations.lib import questions
 from annotations.lib.advice import option
 from annotations.lib.errors import Refused
+from annotations.lib.rules import Rules
 from annotations.models import Campaign, Collection
 from annotations.recruiters import recruiter
 from annotations.registry import KINDS
@@ -82,6 +84,13 @@ def draft(collection: Collection, data: Mapping[str, Any]) -> tuple[Campaign, di
     if terms["reward"] and not terms["currency"] and not via.marketplace:
         _require_clear_currency(campaign)
     screening.switch(campaign, terms["ignore_signals"])
+    spot_checks.switch(campaign, terms["review"])
+    if terms["ask"]:
+        campaign.options["ask"] = questions.read(terms["ask"])
+    if terms["pages_in"] not in ("", campaign.language):
+        campaign.options["pages_in"] = terms["pages_in"]
+    if terms["scripts"]:
+        _allow_scripts(campaign, terms["scripts"])
     if terms["language_test"]:
         language_tests.configure(campaign)
     if terms["pairing"] and not terms["recollect"]:
@@ -91,6 +100,16 @@ def draft(collection: Collection, data: Mapping[str, Any]) -> tuple[Campaign, di
             field="pairing",
         )
     return campaign, terms
+
+
+def _allow_scripts(campaign: Campaign, scripts: str) -> None:
+    if not KINDS[campaign.kind].writes:
+        raise Refused(f"Nobody writes in {campaign.kind} tasks.", field="scripts")
+    try:
+        allowed = Rules(script=scripts).script
+    except Refused as refusal:
+        raise Refused(str(refusal), field="scripts") from None
+    campaign.options["scripts"] = campaign.options["rules"]["script"] = allowed
 
 
 def _require_clear_currency(campaign: Campaign) -> None:
@@ -123,6 +142,7 @@ def values_of(campaign: Campaign) -> dict[str, Any]:
         "position": "both" if len(frames) > 1 else frames[0],
         "pair": ":".join(options.get("pair") or []),
         "baselines": values.get("baselines", "") or "none" * ("baselines" in values),
+        "ask": "\n".join(questions.written(options.get("ask", []))),
         "no_controls": options.get("controls") is False,
         "ignore_signals": ",".join(s for s in screening.SWITCHABLE if s not in heeded),
     }

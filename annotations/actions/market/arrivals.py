@@ -35,9 +35,7 @@ def turn_of(posting: Posting, visitor: Visitor) -> Assignment | None:
 def enrol(posting: Posting, visitor: Visitor) -> Worker:
     """The worker behind a visitor whom the marketplace vouches for, once they have consented."""
     worker, _ = Worker.objects.get_or_create(
-        recruiter=posting.campaign.recruiter,
-        remote_id=visitor.worker_id,
-        defaults={"consented_at": timezone.now()},
+        recruiter=posting.campaign.recruiter, remote_id=visitor.worker_id
     )
     if worker.blocked:
         raise TurnedAway("blocked")
@@ -63,7 +61,7 @@ def lease(posting: Posting, visitor: Visitor, worker: Worker) -> Assignment:
     return leases.take(campaign, worker, remote_id=visitor.remote_id)
 
 
-def admit(posting: Posting, visitor: Visitor, receipt: str, address: str) -> Arrival:
+def admit(posting: Posting, visitor: Visitor, receipt: str, address: str, consent: str) -> Arrival:
     """Show the posting's task to a visitor who may be anyone. `receipt` is their browser's."""
     ids = {"worker_id": visitor.worker_id, "remote_id": visitor.remote_id}
     if again := posting.arrivals.filter(receipt=receipt, **ids).first():
@@ -88,7 +86,7 @@ def admit(posting: Posting, visitor: Visitor, receipt: str, address: str) -> Arr
         raise TurnedAway("seen")
     if not re.fullmatch("[0-9a-f]{32}", receipt) or Arrival.objects.filter(receipt=receipt):
         receipt = new_secret()
-    about = {"submit_to": visitor.submit_to, "address": address}
+    about = {"submit_to": visitor.submit_to, "address": address, "consent": consent}
     layout = KINDS[campaign.kind].deal(posting.task, worker, visitor.worker_id)
     return posting.arrivals.get_or_create(
         receipt=receipt, defaults={**ids, **about, "layout": layout}

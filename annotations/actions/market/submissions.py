@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from annotations.actions.market import rehearsals
 from annotations.actions.money import ledger
-from annotations.actions.work import expiry, offers, review, submitting
+from annotations.actions.work import consent, expiry, intake, offers, review, submitting
 from annotations.actions.work.transitions import (
     SYSTEM,
     State,
@@ -96,11 +96,9 @@ def _from_arrival(submission: Submission, seen: Work) -> Assignment | None:
         return None
     arrival = visits[0]
     assert arrival.submitted_at
-    worker, _ = Worker.objects.update_or_create(
-        recruiter=campaign.recruiter,
-        remote_id=seen.worker_id,
-        defaults={"consented_at": arrival.started_at},
-    )
+    worker, _ = Worker.objects.get_or_create(recruiter=campaign.recruiter, remote_id=seen.worker_id)
+    consent.agree(worker, campaign, arrival.consent, arrival.started_at)
+    intake.keep(campaign, worker, arrival.profile)
     arrival.delete()
     if worker.assignments.filter(task=posting.task).exists():
         submission.verdict = Status.APPROVED  # The same task in two postings: paid, not used.

@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import Count, Q
 from django.utils import timezone
 
-from annotations.actions.quality import screening
+from annotations.actions.quality import screening, spot_checks
 from annotations.actions.work import review
 from annotations.actions.work.transitions import SYSTEM, State
 from annotations.corpora.recipes import language_pair
@@ -104,7 +104,8 @@ def overturn() -> int:
         if not KINDS[assignment.campaign.kind].failure(assignment.campaign, answers):
             with suppress(Refused), transaction.atomic():
                 review.approve(assignment, actor=SYSTEM, reason="Its control was retired.")
-                if flags := screening.flags(assignment, answers):
+                flags = screening.flags(assignment, answers)
+                if flags or spot_checks.reason(assignment):
                     review.hold(assignment, flags)
                 done += 1
     return done

@@ -14,6 +14,8 @@ from django.db.models import QuerySet
 from annotations.kinds.examples import examples
 from annotations.lib import signals
 from annotations.lib.errors import Refused
+from annotations.lib.languages import resolve
+from annotations.lib.rules import written_in
 from annotations.lib.signals import (
     PARDONABLE,
     SWITCHABLE,
@@ -83,15 +85,23 @@ def _raised(assignment: Assignment, answers: list[Answer]) -> Iterator[signals.F
     kind = KINDS[campaign.kind]
     work, earlier = worker_history.current(assignment, answers), worker_history.earlier(assignment)
     if work.texts:
-        yield from wrong_language.flags(
-            work.texts, campaign.language, _profile(campaign), translated=kind.translates
-        )
+        tag = _as_written(campaign, work.texts)
+        profile = _profile(campaign) if tag == campaign.language else None
+        yield from wrong_language.flags(work.texts, tag, profile, translated=kind.translates)
         yield from repeats.own(work.texts, [text for task in earlier for text in task.texts])
         yield from repeats.examples(work.texts, _shown(campaign.language, campaign.instructions))
         if "copied" not in kind.skips_signals:  # otherwise its texts need not be remembered
             yield from _copies(assignment, work.texts)
     yield from habits.flags(work, earlier, translated=kind.translates)
     yield from kind.flags(answers)
+
+
+def _as_written(campaign: Campaign, texts: Sequence[str]) -> str:
+    """The tag, as hi-Latn for work in an allowed second script, which must not look foreign."""
+    scripts = campaign.options.get("rules", {}).get("script", "")
+    usual = resolve(campaign.language).script
+    script = written_in(" ".join(texts), scripts) if " " in scripts else usual
+    return campaign.language if script == usual else f"{campaign.language.split('-')[0]}-{script}"
 
 
 def _profile(campaign: Campaign) -> spelling.Profile | None:

@@ -1,22 +1,20 @@
 """Erasing a worker who withdraws consent."""
 
 from django.db import transaction
-from django.db.models import Q, QuerySet, Sum
+from django.db.models import QuerySet, Sum
 from django.utils import timezone
 
 from annotations.actions.money import ledger
-from annotations.actions.work import erased_text, workers
-from annotations.actions.work.transitions import State, changing, log, withdraw
+from annotations.actions.work import consent, erased_text, workers
+from annotations.actions.work.transitions import UNANSWERED, State, changing, log, withdraw
 from annotations.lib.advice import option
 from annotations.lib.errors import Refused
 from annotations.models import (
     Answer,
     Assignment,
     Campaign,
-    Corpus,
     Event,
     Item,
-    Pair,
     Payment,
     Sentence,
     Task,
@@ -26,6 +24,7 @@ from annotations.models.fields import new_code
 from annotations.models.payouts import PayoutRow
 from annotations.models.postings import Arrival
 from annotations.models.screening import Fingerprint
+from annotations.models.speakers import ProfileAnswer
 from annotations.registry import KINDS
 from annotations.reports.campaigns import erased_items
 
@@ -49,10 +48,10 @@ def erase(worker: Worker, *, actor: str, waive_pay: bool = False) -> list[str]:
     if person.via.pays_by_sheet:
         _give_up_pay(assignments, actor)
     with transaction.atomic():
+        consent.note_withdrawal(person, actor, remove_answers=True)
+        ProfileAnswer.objects.filter(worker__in=links).delete()
         sentences = Sentence.objects.filter(answer__assignment__in=assignments)
-        pairs = Pair.objects.filter(Q(first__in=sentences) | Q(second__in=sentences))
-        Corpus.objects.filter(pairs__in=pairs).update(changed_at=timezone.now())
-        pairs.delete()
+        consent.unfreeze(sentences)
         Item.objects.filter(first__in=sentences, gloss__isnull=False).update(gloss=None)
         sentences.update(text="", current=False)
         Answer.objects.filter(assignment__in=assignments).update(value={})
@@ -74,6 +73,16 @@ def _require_paid(person: Worker, assignments: QuerySet[Assignment], waive_pay: 
     unpaid = Payment.objects.filter(
         assignment__in=assignments, state__in=[Pay.OWED, Pay.SENT, Pay.UNKNOWN], amount__gt=0
     )
+    promised = assignments.filter(
+        state__in=UNANSWERED, grace_until__gt=timezone.now(), campaign__reward__gt=0
+    )
+    last = promised.order_by("grace_until").last()
+    if person.withdrawn_at and last and not waive_pay:
+        raise Refused(
+            f"{person} was told that answers waiting on their phone are paid. These can arrive "
+            f"until {last.grace_until:%d %b, %H:%M} UTC. Erase them after that, or use "
+            f"{option('waive_pay')}."
+        )
     if not unpaid.exists():
         return
     refusal = f"{person} has not been paid yet. Pay first: erasing removes how to pay them."

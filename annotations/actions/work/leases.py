@@ -162,8 +162,8 @@ def _enter(campaign: Campaign, worker: Worker, remote_id: str) -> Assignment | N
     # On a marketplace, a worker started when they accepted there.
     if campaign.state != Campaign.State.OPEN and not remote_id:
         raise TurnedAway(campaign.state)
-    if not _consent(worker.pk, timezone.now()):
-        raise TurnedAway("blocked")
+    if not _lock(worker.pk):
+        raise TurnedAway("withdrawn" if worker.withdrawn_at and not worker.blocked else "blocked")
     if held := offers.held_by(worker):
         return held
     if offers.fails_too_often(campaign, worker):
@@ -172,8 +172,8 @@ def _enter(campaign: Campaign, worker: Worker, remote_id: str) -> Assignment | N
 
 
 @prepared.update
-def _consent(worker: int, now: datetime) -> prepared.Change:
-    return Worker.objects.filter(pk=worker, blocked=False), {"consented_at": now}
+def _lock(worker: int) -> prepared.Change:
+    return Worker.objects.filter(pk=worker, blocked=False, withdrawn_at=None), {"blocked": False}
 
 
 def _free_task(campaign: Campaign, worker: Worker) -> Task | None:

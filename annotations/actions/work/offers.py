@@ -64,6 +64,8 @@ def refusal(campaign: Campaign, worker: Worker | None) -> str:
 def barred(campaign: Campaign, worker: Worker) -> str:
     if worker.blocked:
         return "blocked"
+    if worker.answers_withdrawn:  # Others who have withdrawn can agree again.
+        return "withdrawn"
     return "failed_controls" if fails_too_often(campaign, worker) else ""
 
 
@@ -116,7 +118,7 @@ def unfinished(worker: Worker) -> list[Assignment]:
 
 def _can_renew(assignment: Assignment) -> bool:
     campaign, worker = assignment.campaign, assignment.worker
-    if campaign.state != Campaign.State.OPEN or barred(campaign, worker):
+    if campaign.state != Campaign.State.OPEN or worker.withdrawn_at or barred(campaign, worker):
         return False
     held = held_by(worker)
     if held and held != assignment and held.deadline > timezone.now():

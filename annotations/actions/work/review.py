@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotations.actions.money import ledger
-from annotations.actions.quality import screening
+from annotations.actions.quality import screening, spot_checks
 from annotations.actions.work import expiry, offers
 from annotations.actions.work.transitions import (
     SYSTEM,
@@ -24,6 +24,8 @@ from annotations.models import Answer, Assignment, Payment
 from annotations.models.work import REVIEWABLE, WAITS_FOR_BUDGET
 from annotations.recruiters import recruiter
 from annotations.registry import KINDS
+
+WITHDRAWN = "The worker withdrew their answers."
 
 
 def decide(assignment: Assignment, answers: list[Answer]) -> None:
@@ -43,8 +45,10 @@ def decide(assignment: Assignment, answers: list[Answer]) -> None:
     elif not ledger.reserve(assignment):
         free_place(assignment)
         move(assignment, State.SURPLUS, reason="The budget was spent when it came.")
-    elif assignment.flags and assignment.holds_place:
-        move(assignment, State.HELD)
+    elif not assignment.holds_place or assignment.worker.answers_withdrawn:
+        _accept(assignment, SYSTEM, "")
+    elif (chosen := spot_checks.reason(assignment)) or assignment.flags:
+        move(assignment, State.HELD, reason=chosen)
     else:
         _accept(assignment, SYSTEM, "")
 
@@ -55,6 +59,9 @@ def approve(assignment: Assignment, *, actor: str, reason: str = "") -> None:
         _require_reviewable(assignment)
         if assignment.worker.erased_at:
             raise Refused(f"Assignment {assignment.pk} was erased with its worker.")
+        paid = (reward := ledger.reward(assignment)) and reward.state != Payment.State.REFUSED
+        if paid and assignment.worker.answers_withdrawn:
+            raise Refused(f"Assignment {assignment.pk} cannot count. {WITHDRAWN}")
         take_place(assignment)
         if not ledger.reserve(assignment):
             raise Refused(
@@ -141,6 +148,8 @@ def pay_waiting(assignments: QuerySet[Assignment]) -> int:
                 continue
             if wanted:
                 _accept(assignment, SYSTEM, "")
+            if assignment.state == State.COUNTED and (chosen := spot_checks.reason(assignment)):
+                move(assignment, State.HELD, reason=chosen)
             ledger.owe(assignment)
             log(assignment, "payment.owed", SYSTEM, "The budget has room for it.")
             paid += 1
@@ -148,6 +157,9 @@ def pay_waiting(assignments: QuerySet[Assignment]) -> int:
 
 
 def _accept(assignment: Assignment, actor: str, reason: str) -> None:
+    if assignment.worker.answers_withdrawn:
+        _exclude(assignment, actor, WITHDRAWN, pay=True)
+        return
     state = State.COUNTED if assignment.holds_place else State.SURPLUS
     move(assignment, state, actor=actor, reason=reason)
     ledger.owe(assignment)

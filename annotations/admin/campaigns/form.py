@@ -15,7 +15,7 @@ LABELS = {
     "limit": "Limit", "per_task": "Items a task", "position": "Frame", "access": "Who may enter",
     "live": "Live: hire real workers", "pair": "Language pair", "source": "Source language",
     "pay_failed": "Pay for failed tasks", "minutes": "Minutes a task", "split": "Pivots",
-    "reject_failed": "Do not pay for failed tasks",
+    "reject_failed": "Do not pay for failed tasks", "ask": "Questions, one a line",
 }  # fmt: skip
 CHOICES = {
     "gif": "GIFs", "image": "Frames and stills", "train": "The selected ones",
@@ -25,6 +25,7 @@ CHOICES = {
 WHO = ("collection", "task", "lang", "via")
 PAY = ("reward", "currency", "minutes", "redundancy", "limit", "budget")
 WORDS = ("instructions", "consent")
+PEOPLE = ("pages_in", "scripts", "review", "ask")
 
 
 def owners() -> dict[str, set[str]]:
@@ -60,11 +61,12 @@ class CampaignForm(Form):
     def sections(self) -> list[tuple[str, list[forms.BoundField]]]:
         own = [name for name in self.fields if name not in Terms.base_fields]
         options = sorted(own[1:], key=lambda name: self[name].widget_type == "checkbox")
-        rest = [name for name in Terms.base_fields if name not in WHO + PAY + WORDS]
+        rest = [name for name in Terms.base_fields if name not in WHO + PAY + WORDS + PEOPLE]
         named = {
             "What, and by whom": [*WHO, *options],
             "Pay and size": PAY,
             "What workers read": WORDS,
+            "In the field": PEOPLE,
             "": rest,
         }
         return [(title, [self[name] for name in names]) for title, names in named.items()]
@@ -78,5 +80,5 @@ def given(data: dict[str, Any]) -> dict[str, Any]:
     return {
         name: str(value) if isinstance(value, Decimal) else value
         for name, value in data.items()
-        if name in applies and value is not False and value not in (None, "")
+        if name in applies and value is not False and value not in (None, "", [])
     }

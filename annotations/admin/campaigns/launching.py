@@ -8,6 +8,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.csrf import csrf_exempt
 
 from annotations.actions.campaigns import preview, terms
+from annotations.actions.work import intake
 from annotations.admin import forms, jobs, paging
 from annotations.admin.campaigns import form
 from annotations.admin.site import Answered, page, render
@@ -91,7 +92,7 @@ def draft(request: HttpRequest, pk: int) -> HttpResponse:
         job=job,
         plan=job.result,
         campaign=campaign,
-        english=english_warning(campaign.language, campaign.kind, campaign.recruiter),
+        english=english_warning(campaign.pages_language, campaign.kind, campaign.recruiter),
     )
 
 
@@ -101,6 +102,8 @@ def draft(request: HttpRequest, pk: int) -> HttpResponse:
 def try_welcome(request: HttpRequest, pk: int) -> HttpResponse:
     _, campaign = _planned(request, pk)
     if request.method == "POST":
+        if not intake.is_sent(request.POST) and (step := intake.preview(campaign)):
+            return _framed(pages.campaign_page("work/intake.html", campaign, 200, **step._asdict()))
         return redirect("admin:try-task", pk)
     return _framed(pages.campaign_page("work/welcome.html", campaign))
 

@@ -18,7 +18,9 @@ class Rules(forms.Form):
     max_length = forms.whole("Longest", least=1, required=True)
     unit = forms.choice("Counted in", {"words": "Words", "characters": "Characters"})
     max_characters = forms.whole("Most characters", least=1, required=True)
-    script = forms.text("Script", "Its four-letter code, such as Deva or Latn.", required=True)
+    script = forms.text(
+        "Script", "Its four-letter code, such as Deva. To allow several: Olck Deva.", required=True
+    )
     min_script_share = fields.FloatField(
         label="Share of letters in that script", min_value=0, max_value=1, help_text="From 0 to 1."
     )

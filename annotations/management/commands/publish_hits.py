@@ -27,7 +27,7 @@ class Command(CrowdCommand):
         data = {name: options[name] for name in all_fields() if options[name] is not None}
         plan = planning.plan(collection, data)
         self.say("\n".join(plan.summary()))
-        pages = plan.campaign.language, plan.campaign.kind, plan.campaign.recruiter
+        pages = plan.campaign.pages_language, plan.campaign.kind, plan.campaign.recruiter
         if plan.tasks and (warning := english_warning(*pages)):
             self.say(warning)
         if plan.tasks and not options["dry_run"]:
