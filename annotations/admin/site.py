@@ -16,7 +16,7 @@ from django.views.decorators.http import require_http_methods
 
 from annotations.lib import advice
 from annotations.lib.errors import Refused
-from annotations.models.roles import Role, may, role_of
+from annotations.models.roles import Role, languages_of, may, role_of
 
 View = Callable[..., HttpResponseBase]
 
@@ -35,6 +35,7 @@ class Page(NamedTuple):
     see: Role | None
     change: Role | None
     link: Link | None
+    limited: bool
 
 
 class Answered(Exception):
@@ -55,10 +56,11 @@ class Site(admin.AdminSite):
         return may(request.user, Role.READ_ONLY)
 
     def each_context(self, request: HttpRequest) -> dict[str, Any]:
+        only = languages_of(request.user)
         links = sorted(
             (page.link.order, reverse(f"admin:{name}"), page.link)
             for name, page in self.pages.items()
-            if page.link and page.see and may(request.user, page.see)
+            if page.link and page.see and may(request.user, page.see) and (page.limited or not only)
         )
         within = [url for _, url, _ in links if request.path.startswith(url)]
         here = max(within, key=len, default="")
@@ -69,6 +71,7 @@ class Site(admin.AdminSite):
                 {**link._asdict(), "url": url, "here": url == here} for _, url, link in links
             ],
             "role": role_of(request.user),
+            "only_languages": only,
             "is_owner": may(request.user, Role.OWNER),
             "is_reviewer": may(request.user, Role.REVIEWER),
         }
@@ -84,9 +87,11 @@ def page(
     see: Role | None = Role.READ_ONLY,
     change: Role | None = Role.OWNER,
     link: Link | None = None,
+    limited: bool = False,
 ) -> Callable[[View], View]:
     """Serve a view at /admin/<route> as admin:<name>. A GET needs `see`, and a POST `change`.
 
+    A reviewer who is limited to languages reaches only the views that say they are `limited`.
     A Refused is shown to the person: after a POST, on the page that they came from.
     """
 
@@ -100,6 +105,10 @@ def page(
                 return redirect_to_login(request.get_full_path(), reverse("admin:login"))
             if least and not may(request.user, least):
                 return notice(request, "Not for your role", f"This needs the {least} role.", 403)
+            if least and not limited and languages_of(request.user):
+                if name == "index":
+                    return redirect("admin:review")
+                return notice(request, "Not for your role", "You review your languages only.", 403)
             try:
                 if "%00" in request.get_full_path():
                     raise Http404
@@ -118,7 +127,7 @@ def page(
                     messages.error(request, advice.explain(refusal))
                 return back(request)
 
-        site.pages[name] = Page(path(route, guarded, name=name), see, change, link)
+        site.pages[name] = Page(path(route, guarded, name=name), see, change, link, limited)
         return view
 
     return register

@@ -17,6 +17,7 @@ MODULES = [
     "campaigns.study",
     "work.review",
     "work.workers",
+    "work.people",
     "money.payouts",
     "results",
     "corpora.pairs",

@@ -8,7 +8,7 @@ from rest_framework.permissions import SAFE_METHODS, BasePermission
 from rest_framework.request import Request
 
 from annotations.actions.installation import tokens
-from annotations.models.roles import Role, may, role_of
+from annotations.models.roles import Role, languages_of, may, role_of
 from annotations.views.addresses import client_address
 
 
@@ -39,5 +39,8 @@ def least_role(view: Any, method: str) -> Role:
 class HasRole(BasePermission):
     def has_permission(self, request: Request, view: Any) -> bool:
         least = least_role(view, request.method or "")
+        if languages_of(request.user) and not getattr(view, "limited", False):
+            self.message = "A reviewer of some languages can use only assignments and sentences."
+            return False
         self.message = f"This needs the {least} role."
         return may(request.user, least)

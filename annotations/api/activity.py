@@ -13,7 +13,7 @@ from annotations.actions.installation import job_files
 from annotations.api.base import FILE, Endpoints, Resource, Row, Shown, handler, operation
 from annotations.lib import advice
 from annotations.models import Event, Job
-from annotations.models.roles import Role, may, role_of
+from annotations.models.roles import Role, languages_of, may, role_of
 
 
 class JobResult(Shown):
@@ -101,17 +101,21 @@ class Events(Resource):
 class Identity(Shown):
     user = serializers.CharField()
     role = serializers.ChoiceField(Role.choices)
+    languages = serializers.ListField(child=serializers.CharField(), help_text="empty for all")
     token = serializers.CharField(help_text="its name")
     docs = serializers.URLField()
 
 
 class Me(Endpoints):
+    limited = True
+
     @handler("get", Identity)
     def retrieve(self) -> dict[str, Any]:
         """Whose token this is, and their role."""
         return {
             "user": self.actor,
             "role": role_of(self.request.user),
+            "languages": languages_of(self.request.user),
             "token": str(self.request.auth),
             "docs": settings.PUBLIC_URL + reverse("api:docs"),
         }

@@ -68,6 +68,7 @@ class Assignments(Resource):
         Prefetch("answers__sentences", Sentence.objects.order_by("pk")),
     )
     serializer_class = AssignmentSerializer
+    limited, language_field = True, "campaign__language"
     filterset_fields = {
         **{name: ["exact"] for name in ("campaign", "worker", "state")},
         "submitted_at": ["gte", "lt"],

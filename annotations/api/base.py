@@ -19,7 +19,7 @@ from annotations.jobs import queue
 from annotations.lib import advice
 from annotations.lib.errors import Refused
 from annotations.models import Job
-from annotations.models.roles import Role, may
+from annotations.models.roles import Role, in_languages, may
 
 Handler = Callable[..., Any]
 FILE = {(200, "*/*"): OpenApiResponse(OpenApiTypes.BINARY, "The file.")}
@@ -44,6 +44,7 @@ class Row(Shown, serializers.ModelSerializer):
 
 class Endpoints(viewsets.GenericViewSet):
     lookup_value_regex = "[0-9]{1,18}"
+    limited = False  # it shows a reviewer of some languages nothing in the others
 
     @property
     def actor(self) -> str:
@@ -64,7 +65,11 @@ class Resource(mixins.ListModelMixin, mixins.RetrieveModelMixin, Endpoints):
     filter_backends = [lists.Filtering, filters.OrderingFilter]
     ordering = ordering_fields = ["id"]
 
+    language_field = ""  # if it is `limited`
+
     def filter_queryset(self, queryset: Any) -> Any:
+        if self.limited:
+            queryset = queryset.filter(in_languages(self.request.user, self.language_field))
         return super().filter_queryset(queryset) if self.action == "list" else queryset
 
 

@@ -45,6 +45,19 @@ class CampaignSerializer(Row):
         return campaign.via.url(campaign)
 
 
+class Share(Shown):
+    worker = serializers.IntegerField()
+    name = serializers.CharField()
+    tasks = serializers.IntegerField()
+    percent = serializers.IntegerField()
+
+
+class Spread(Shown):
+    workers = serializers.IntegerField()
+    median_tasks = serializers.FloatField()
+    busiest = Share(many=True)
+
+
 class Progress(Shown):
     owners_only = ("problems",)  # they quote the marketplace
     tasks = serializers.IntegerField()
@@ -58,6 +71,7 @@ class Progress(Shown):
     untouched = serializers.IntegerField(help_text="tasks taken, but not yet begun")
     most_from_one_address = serializers.IntegerField(help_text="unanswered tasks")
     allowed_from_one_address = serializers.IntegerField()
+    spread = Spread(help_text="of the counted and held tasks over workers")
     problems = serializers.ListField(
         child=serializers.CharField(), allow_null=True, help_text="what is stuck; for owners"
     )
@@ -99,7 +113,7 @@ class Campaigns(Resource):
 
     @operation("post", CampaignSerializer, Change)
     def change(self, campaign: Campaign, **given: Any) -> Campaign:
-        """Pause, resume or close it, or set its budget or its signals."""
+        """Pause, resume or close it, or set its budget, its signals or what a person reads."""
         publishing.change(campaign, actor=self.actor, **given)
         deliver(self, campaign)
         return campaign

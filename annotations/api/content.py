@@ -79,6 +79,7 @@ class Sentences(Resource):
 
     queryset = Sentence.objects.all()
     serializer_class = SentenceSerializer
+    limited, language_field = True, "language"
     filterset_class = SentenceFilters
 
     @operation("post", SentenceSerializer, Reason, role=Role.REVIEWER)

@@ -13,6 +13,7 @@ from annotations.models.roles import role_of
 class Description(views.SpectacularAPIView):
     authentication_classes = [Bearer, authentication.SessionAuthentication]
     permission_classes = [HasRole]
+    limited = True
     renderer_classes = [OpenApiJsonRenderer2]  # as application/json
 
 

@@ -48,7 +48,7 @@ for resource in (
 class Nowhere(views.APIView):
     """Instead of adding a missing slash by a redirect, which turns a POST into a GET."""
 
-    schema, role = None, Role.READ_ONLY
+    schema, role, limited = None, Role.READ_ONLY, True
 
     def http_method_not_allowed(self, *args: Any, **kwargs: Any) -> NoReturn:
         raise exceptions.NotFound("No such route. Each ends in a slash; /api/docs/ lists them.")

@@ -2,18 +2,32 @@
 
 from typing import Any
 
+from django.http import StreamingHttpResponse
 from rest_framework import serializers
+from rest_framework.parsers import MultiPartParser
 
 from annotations.actions.money import confirming
-from annotations.actions.work import workers
+from annotations.actions.work import consent, roster, workers
 from annotations.api.activity import queued
-from annotations.api.base import Resource, Row, Shown, operation
+from annotations.api.base import CSV, FILE, Resource, Row, Shown, download, operation
 from annotations.api.inputs import amount
-from annotations.forms.workers import Block, Confirmation, Erasure, Invitation, Payee
+from annotations.forms.workers import (
+    Block,
+    Cards,
+    Confirmation,
+    ConsentExport,
+    Erasure,
+    Invitation,
+    Payee,
+    ProfileExport,
+    Roster,
+    Withdrawal,
+)
 from annotations.models import Job, Worker
 from annotations.models.roles import Role
-from annotations.recruiters import link
+from annotations.recruiters import invitations, link
 from annotations.reports.money import earnings, payouts
+from annotations.reports.work import consents, profiles
 
 
 class WorkerList(serializers.ListSerializer):
@@ -34,7 +48,7 @@ class WorkerSerializer(Row):
         fields = [
             "id", "label", "name", "recruiter", "remote_id", "invited", "language", "url", "payee",
             "same_as", "blocked", "confirmed_at", "consented_at", "erased_at", "created_at",
-            "paid_in_cash", "shares_payee_with",
+            "paid_in_cash", "shares_payee_with", "withdrawn_at", "answers_withdrawn",
         ]  # fmt: skip
         list_serializer_class = WorkerList
 
@@ -49,6 +63,10 @@ class WorkerSerializer(Row):
 
 class Invited(Shown):
     results = WorkerSerializer(many=True)
+
+
+class InvitedRoster(Invited):
+    lines = serializers.ListField(child=serializers.CharField(), help_text="how it was read")
 
 
 class Confirmed(Shown):
@@ -78,6 +96,32 @@ class Workers(Resource):
     def invite(self, **given: Any) -> dict[str, Any]:
         """Give each name a personal link."""
         return {"results": workers.invite(actor=self.actor, **given)}
+
+    @operation("post", InvitedRoster, Roster, detail=False, parser_classes=[MultiPartParser])
+    def invite_roster(self, **given: Any) -> dict[str, Any]:
+        """Give each person in a table a personal link, a payee and a profile."""
+        return roster.invite(actor=self.actor, **given)
+
+    @operation("get", FILE, Cards, detail=False, role=Role.OWNER)
+    def cards(self, **which: Any) -> StreamingHttpResponse:
+        """A page of names and QR codes to print."""
+        return download(invitations.NAME, "text/html; charset=utf-8", invitations.chosen(**which))
+
+    @operation("get", FILE, ConsentExport, detail=False, role=Role.OWNER)
+    def consents(self, **which: str) -> StreamingHttpResponse:
+        """CSV of who agreed to which text and when, and who withdrew."""
+        return download("consents.csv", CSV, consents.csv(**which))
+
+    @operation("get", FILE, ProfileExport, detail=False, role=Role.OWNER)
+    def profiles(self, **which: str) -> StreamingHttpResponse:
+        """CSV of what workers have said about themselves."""
+        return download("profiles.csv", CSV, profiles.csv(**which))
+
+    @operation("post", WorkerSerializer, Withdrawal)
+    def withdraw(self, worker: Worker, **given: bool) -> Worker:
+        """Record that they stop taking part. Their pay stands."""
+        consent.withdraw(worker, actor=self.actor, **given)
+        return worker.person
 
     @queued(Block, role=Role.REVIEWER)
     def block(self, worker: Worker, reason: str, exclude_work: bool = False) -> Job:

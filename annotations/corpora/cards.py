@@ -5,14 +5,14 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
-from html import unescape
 from statistics import fmean, median
 from typing import Any
 
+from django.db.models import Min
 from django.template.loader import render_to_string
 from django.utils import translation
-from django.utils.html import strip_tags
 
+from annotations.corpora import speakers
 from annotations.corpora.formats import Parts
 from annotations.corpora.frozen import Frozen
 from annotations.corpora.pairs import Pairs
@@ -23,8 +23,8 @@ from annotations.lib.text import tokens
 from annotations.lib.writing.rows import batches
 from annotations.models import Assignment, Campaign, Collection, Pivot, Sentence
 from annotations.reports.content import sandbox
-from annotations.reports.installation.page_texts import speaking
 from annotations.reports.results import judgements, statistics
+from annotations.reports.work import consents
 
 HUB_SPLITS = {"dev": "validation"}
 
@@ -41,7 +41,6 @@ def write(
     pairs: Pairs,
     parts: Parts,
     paths: Mapping[tuple[str, str], str],
-    *,
     method: bool,
     license: str,
     pivot_terms: str,
@@ -74,6 +73,11 @@ def write(
         ],
         "rewritten": any(side.origins["rewritten"] for side in sides),
         "campaigns": campaigns,
+        "speakers": [
+            {"language": language, **speakers.statement(language.tag, assignments)}
+            for language in languages
+        ],
+        "writers": parts.writers,
         "trial": sandbox.TRIAL if trial else "",
         "overlap": f"{fmean(overlap):.3f}" if overlap else "",
         "scored_scenes": len(overlap),
@@ -92,12 +96,14 @@ def _metadata(
 ) -> str:
     """What `datasets` and the Hub read. JSON is valid YAML, and keeps the tag "no" a string."""
     strings = [{"name": name, "dtype": "string"} for name in ("pivot", "condition", "split")]
+    sides = [{"name": tag, "dtype": "string"} for tag in parts.languages]
     features = [
         {"name": "id", "dtype": "int64"},
         *strings,
         {"name": "translation", "dtype": {"translation": {"languages": parts.languages}}},
         {"name": "score", "dtype": "float64"},
         *[{"name": "method", "dtype": "string"}] * method,
+        *[{"name": "writers", "struct": sides}] * parts.writers,
     ]
     configs: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for (split, condition), path in paths.items():
@@ -172,16 +178,16 @@ def _campaigns(assignments: Iterable[int]) -> list[dict[str, Any]]:
             "reward": f"{campaign.reward:.2f} {campaign.currency}",
             "hourly": f"{campaign.hourly_pay:.2f} {campaign.currency}",
             "minutes": f"{median(seconds[campaign.pk]) / 60:.1f}",
-            "consent": _quoted(_consent(campaign)),
+            "consents": [*map(_quoted, _consents(campaign))],
         }
         for campaign in Campaign.objects.filter(pk__in=workers).order_by("pk")
     ]
 
 
-def _consent(campaign: Campaign) -> str:
-    with speaking(campaign.language):
-        page = render_to_string("work/consent.html", {"campaign": campaign})
-    return unescape(strip_tags(re.sub(r"<br>|</(?:p|li|h\d)>", "\n", page)))
+def _consents(campaign: Campaign) -> list[str]:
+    """Each text that was agreed to, or else today's."""
+    agreed = campaign.consents.exclude(text="").values_list("text").annotate(first=Min("pk"))
+    return [text for text, _ in agreed.order_by("first")] or [consents.text(campaign)]
 
 
 def _rated(collection: Collection, languages: tuple[str, str], trial: bool) -> list[str]:

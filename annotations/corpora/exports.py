@@ -5,7 +5,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from annotations.corpora import formats, releases
+from annotations.corpora import formats, releases, writers
 from annotations.corpora.formats import Parts
 from annotations.corpora.pairs import Pairs
 from annotations.corpora.releases import About
@@ -80,7 +80,9 @@ def _one_file(pairs: Pairs, format: str, about: About | None) -> tuple[str, Iter
     name = f"{'-'.join(recipe.languages)}.{recipe.split}"
     name += "" if recipe.pivot == "both" else f".{recipe.pivot}"
     if format in ONE_FILE:
-        return name + FORMATS[format].suffix, ONE_FILE[format](recipe.languages, pairs)
+        salt = (about or About()).salted().salt
+        rows = writers.named(pairs, salt) if salt else pairs
+        return name + FORMATS[format].suffix, ONE_FILE[format](recipe.languages, rows, bool(salt))
     return f"{name}.{format}.zip", zip_chunks(_files(pairs, format, about))
 
 
@@ -117,6 +119,7 @@ def save(
 
 
 def _files(pairs: Pairs, format: str, about: About | None) -> Files:
+    about = (about or About()).salted()
     if format == "release":
-        return releases.files(pairs, about or About())
-    return {"text": formats.as_text, "tmx": formats.as_tmx}[format](Parts(pairs))
+        return releases.files(pairs, about)
+    return {"text": formats.as_text, "tmx": formats.as_tmx}[format](Parts(pairs, about.salt))

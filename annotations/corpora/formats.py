@@ -10,6 +10,7 @@ from typing import Any
 from django.conf import settings
 
 from annotations.corpora.pairs import Pairs, Row
+from annotations.corpora.writers import named
 from annotations.lib.errors import Refused
 from annotations.lib.writing import csv_chunks, jsonl_chunks
 from annotations.lib.writing.binary import Files, parquet_chunks, xlsx_chunks
@@ -19,20 +20,22 @@ from annotations.lib.writing.spool import Spool
 Languages = tuple[str, str]
 
 
-def _header(languages: Languages) -> list[str]:
+def _header(languages: Languages, writers: bool) -> list[str]:
     # Indonesian's tag is also the name of the first column.
     sides = ("ind" if tag == "id" else tag for tag in languages)
-    return ["id", "pivot", "condition", "split", *sides, "score", "method"]
+    more = [f"{tag}_writer" for tag in languages] * writers
+    return ["id", "pivot", "condition", "split", *sides, "score", "method", *more]
 
 
 def _cells(rows: Iterable[Row]) -> Iterator[tuple]:
     names = ("id", "pivot", "condition", "split", "first", "second", "score", "method")
-    return map(attrgetter(*names), rows)
+    cells = attrgetter(*names)
+    return (cells(row) + row.writers for row in rows)
 
 
 def _records(languages: Languages, rows: Iterable[Row]) -> Iterator[dict[str, Any]]:
     for row in rows:
-        yield {
+        record = {
             "id": row.id,
             "pivot": row.pivot,
             "condition": row.condition,
@@ -41,28 +44,34 @@ def _records(languages: Languages, rows: Iterable[Row]) -> Iterator[dict[str, An
             "score": row.score,
             "method": row.method,
         }
+        if row.writers:
+            record["writers"] = dict(zip(languages, row.writers, strict=True))
+        yield record
 
 
-def as_csv(languages: Languages, rows: Iterable[Row]) -> Iterator[bytes]:
-    return csv_chunks(_header(languages), _cells(rows))
+def as_csv(languages: Languages, rows: Iterable[Row], writers: bool) -> Iterator[bytes]:
+    return csv_chunks(_header(languages, writers), _cells(rows))
 
 
-def as_excel_csv(languages: Languages, rows: Iterable[Row]) -> Iterator[bytes]:
-    return csv_chunks(_header(languages), _cells(rows), spreadsheet=True)
+def as_excel_csv(languages: Languages, rows: Iterable[Row], writers: bool) -> Iterator[bytes]:
+    return csv_chunks(_header(languages, writers), _cells(rows), spreadsheet=True)
 
 
-def as_xlsx(languages: Languages, rows: Iterable[Row]) -> Iterator[bytes]:
-    return xlsx_chunks(_header(languages), _cells(rows), widths=[9, 24, 10, 7, 70, 70, 8, 11])
+def as_xlsx(languages: Languages, rows: Iterable[Row], writers: bool) -> Iterator[bytes]:
+    widths = [9, 24, 10, 7, 70, 70, 8, 11] + [15, 15] * writers
+    return xlsx_chunks(_header(languages, writers), _cells(rows), widths=widths)
 
 
-def as_jsonl(languages: Languages, rows: Iterable[Row], method: bool = True) -> Iterator[bytes]:
+def as_jsonl(
+    languages: Languages, rows: Iterable[Row], writers: bool, method: bool = True
+) -> Iterator[bytes]:
     records = _records(languages, rows)
     if not method:
         records = ({key: each[key] for key in each if key != "method"} for each in records)
     return jsonl_chunks(records)
 
 
-def as_parquet(languages: Languages, rows: Iterable[Row]) -> Iterator[bytes]:
+def as_parquet(languages: Languages, rows: Iterable[Row], writers: bool) -> Iterator[bytes]:
     import pyarrow as pa
 
     schema = pa.schema(
@@ -73,6 +82,7 @@ def as_parquet(languages: Languages, rows: Iterable[Row]) -> Iterator[bytes]:
             "score": pa.float64(),
             "method": pa.string(),
         }
+        | ({"writers": pa.struct(dict.fromkeys(languages, pa.string()))} if writers else {})
     )
     return parquet_chunks(schema, _records(languages, rows))
 
@@ -80,9 +90,11 @@ def as_parquet(languages: Languages, rows: Iterable[Row]) -> Iterator[bytes]:
 class Parts:
     """A corpus by split and condition, from one pass over its pairs."""
 
-    def __init__(self, pairs: Pairs) -> None:
+    def __init__(self, pairs: Pairs, salt: str = "") -> None:
         self.languages = pairs.recipe.languages
-        self.spool = Spool[tuple[str, str], Row](pairs, attrgetter("split", "condition"))
+        self.writers = bool(salt)
+        rows = named(pairs, salt) if salt else pairs
+        self.spool = Spool[tuple[str, str], Row](rows, attrgetter("split", "condition"))
         if not self.spool.counts:
             raise Refused(f"There is nothing to write. {pairs.summary()}")
         # Pairs by (split, condition), train first.
@@ -110,9 +122,13 @@ def as_text(parts: Parts) -> Files:
 
 
 def as_tmx(parts: Parts) -> Files:
+    def facts(row: Row) -> dict[str, Any]:
+        names = ("pivot", "condition", "split", "score", "method")
+        writers = zip(parts.languages, row.writers, strict=False)
+        return {name: getattr(row, name) for name in names} | {f"{t}-writer": w for t, w in writers}
+
     def chunks(rows: Iterable[Row]) -> Iterator[bytes]:
-        facts = ("pivot", "condition", "split", "score", "method")
-        units = ((r.id, r.first, r.second, {f: getattr(r, f) for f in facts}) for r in rows)
+        units = ((row.id, row.first, row.second, facts(row)) for row in rows)
         return tmx_chunks(parts.languages, units, version("pivotcrowd"))
 
     return [(parts.name(part, "tmx"), chunks(parts.spool.rows(part))) for part in parts.counts]

@@ -6,10 +6,14 @@ from typing import Any
 
 from annotations.corpora import exports, pairing
 from annotations.corpora.scenes import groups
+from annotations.corpora.writers import pseudonyms
+from annotations.lib.errors import Refused
 from annotations.lib.languages import resolve
 from annotations.lib.writing.parallel import line_chunks
+from annotations.lib.writing.rows import batches
 from annotations.lib.writing.tables import table_chunks
 from annotations.models import Collection, Sentence
+from annotations.models.fields import new_code
 from annotations.reports.content import sandbox
 
 FORMATS = ("csv", "jsonl", "xlsx", "excel-csv", "parquet", "text")
@@ -25,7 +29,9 @@ class Sentences:
         pivot: str = "both",
         split: str = "train",
         include_held: bool = False,
+        writers: bool = False,
     ) -> None:
+        self.writers = writers
         self.collection, self.language = collection, resolve(lang).tag
         self.pivot, self.split, self.include_held = pivot, split, include_held
         self.sandbox = sandbox.work(collection, [self.language])
@@ -58,6 +64,8 @@ class Sentences:
         return "\n".join(lines + pairing.elsewhere(self.tally) + self.sandbox.notes)
 
     def download(self, format: str) -> exports.Download:
+        if self.writers and format == "text":
+            raise Refused("Line-aligned text has no place for writers.", field="writers")
         known = exports.FORMATS[format]
         content_type = "text/plain; charset=utf-8" if format == "text" else known.content_type
         name = f"{self.language}.{self.split}{known.suffix}"
@@ -69,6 +77,12 @@ class Sentences:
         # Indonesian's tag is also the name of the first column.
         tag = "ind" if self.language == "id" else self.language
         column = "text" if format in ("jsonl", "parquet") else tag
-        header = ["id", "pivot", "condition", "split", column, "method"]
-        widths = [9, 24, 10, 7, 70, 11]
-        return table_chunks(header, self, format, numbers={"id": "int64"}, widths=widths)
+        header = ["id", "pivot", "condition", "split", column, "method"] + ["writer"] * self.writers
+        widths = [9, 24, 10, 7, 70, 11] + [15] * self.writers
+        rows = self._named(new_code()) if self.writers else self
+        return table_chunks(header, rows, format, numbers={"id": "int64"}, widths=widths)
+
+    def _named(self, salt: str) -> Iterator[tuple[Any, ...]]:
+        for batch in batches(self, 2_000):
+            names = pseudonyms((row[0] for row in batch), salt)
+            yield from ((*row, names.get(row[0])) for row in batch)

@@ -29,6 +29,7 @@ class Row(NamedTuple):
     second_id: int
     scene_id: int | None
     method: str
+    writers: tuple[str | None, ...] = ()  # pseudonyms of the two sides, if they were asked for
 
 
 class Pairs:

@@ -21,6 +21,7 @@ from annotations.lib.reading import source
 from annotations.lib.writing.binary import Files
 from annotations.lib.writing.output import write_files
 from annotations.models import Collection, Sentence
+from annotations.models.fields import new_code
 
 MANIFEST = "manifest.json"
 CARD = "README.md"
@@ -29,11 +30,17 @@ PACKAGES = ("pivotcrowd", "django", "anyascii", "numpy", "regex")
 
 @dataclass(frozen=True)
 class About:
-    """What only the owner can say on the card."""
+    """What only the owner can say about an export."""
 
     license: str = ""
     pivot_terms: str = ""
     ratings: list[str] = field(default_factory=list)
+    writers: bool = False
+    salt: str = ""  # of the writers' pseudonyms
+
+    def salted(self) -> "About":
+        """Each export gets its own pseudonyms. Only its manifest brings them back."""
+        return replace(self, salt=new_code()) if self.writers and not self.salt else self
 
 
 def files(pairs: Pairs, about: About, *, method: bool = True) -> Files:
@@ -48,13 +55,14 @@ def files(pairs: Pairs, about: About, *, method: bool = True) -> Files:
             pivot__collection=collection, language__in=pairs.recipe.languages
         ).aggregate(last=Max("pk"))["last"]
         pairs.recipe = replace(pairs.recipe, last_sentence=last)
-    parts = Parts(pairs)
+    parts = Parts(pairs, about.salt)
     names = {part: f"data/{part[1]}/{part[0]}.jsonl" for part in parts.counts}
 
     def data(part: tuple[str, str]) -> Iterator[bytes]:
-        return as_jsonl(parts.languages, parts.spool.rows(part), method)
+        return as_jsonl(parts.languages, parts.spool.rows(part), parts.writers, method)
 
-    card = cards.write(pairs, parts, names, method=method, **asdict(about)).encode()
+    said = about.license, about.pivot_terms, about.ratings
+    card = cards.write(pairs, parts, names, method, *said).encode()
     listed = {
         name: {"pairs": parts.counts[part], "sha256": _checksum(data(part))}
         for part, name in names.items()

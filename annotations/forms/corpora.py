@@ -16,6 +16,7 @@ PAIRINGS = {
     "random": "Random, as in the paper",
 }
 REWRITES = {"all": "Use all", "sure": "Only sure ones", "none": "Use none"}
+WRITERS = "add a pseudonym for each sentence's writer; they differ in every export"
 
 
 class Part(Form):
@@ -62,6 +63,7 @@ class OneLanguage(Part):
         "csv",
         one_of("Format", {name: exports.FORMATS[name].label for name in one_language.FORMATS}),
     )
+    writers = tick("Writers", WRITERS)
     field_order = ["lang"]
 
 
@@ -74,7 +76,7 @@ class Freezing(Naming, Pairing):
 
 
 class Format(Form):
-    """The last three come out under `about`, as the arguments of corpora.releases.About."""
+    """All but the format come out under `about`, as the arguments of corpora.releases.About."""
 
     format = fields.by_default(
         "csv",
@@ -94,10 +96,13 @@ class Format(Form):
         text(""),
         most=20,
     )
-    seldom: tuple[str, ...] = ("license", "pivot_terms", "ratings")
+    writers = tick("Writers", WRITERS)
+    seldom: tuple[str, ...] = ("license", "pivot_terms", "ratings", "writers")
 
     def clean(self) -> dict[str, Any]:
         values = super().clean()
+        if (writers := values.pop("writers", False)) and values.get("format") == "text":
+            self.add_error("writers", "Line-aligned text has no place for writers.")
         if values.get("format") != "release":
             for name in sorted(values.keys() & Format.seldom):
                 self.add_error(name, f"This can only go with {option('format', 'release')}.")
@@ -105,6 +110,7 @@ class Format(Form):
             values.pop("license", ""),
             values.pop("pivot_terms", ""),
             values.pop("ratings", []),
+            writers,
         ]
         return values | {"about": about}
 

@@ -2,10 +2,22 @@
 
 from django import forms
 
-from annotations.forms.fields import Form, Many, by_default, language, text, tick
+from annotations.forms.fields import (
+    Checked,
+    File,
+    Form,
+    Many,
+    by_default,
+    language,
+    text,
+    tick,
+    whole,
+)
+from annotations.forms.reading import Reading
 from annotations.forms.review import Reason
+from annotations.lib.reading.rosters import LONGEST_NAME
+from annotations.models import Campaign
 
-LONGEST_NAME = 100
 CASH = "You pay them in cash, so they need no payee."
 
 
@@ -28,6 +40,53 @@ class Invitation(InvitationTerms):
         required=True,
     )
     field_order = ["names"]
+
+
+class Roster(InvitationTerms, Reading):
+    """Give each person in a table a personal link."""
+
+    roster = File(
+        "Roster",
+        "a table with the column name, and perhaps payee, age, gender, dialect and your questions",
+        required=True,
+    )
+
+
+def _campaign(help_text: str) -> Checked:
+    def read(name: str) -> str:
+        return name and Campaign.objects.named(name).name
+
+    return Checked(read, label="Campaign", help_text=help_text, required=False)
+
+
+class Cards(Form):
+    """Names and QR codes of invited workers, to print and cut out."""
+
+    workers = Many(
+        "Workers",
+        "their numbers, such as 12 for w12 (default: everyone who was invited)",
+        whole("", least=1, required=True),
+        most=1000,
+    )
+    campaign = _campaign("the name of one that the codes open directly")
+
+
+class ConsentExport(Form):
+    """Write who agreed to which text and when, and who withdrew, as CSV."""
+
+    campaign = _campaign("only this campaign's workers")
+
+
+class ProfileExport(ConsentExport):
+    """Write what workers have said about themselves, as CSV."""
+
+
+class Withdrawal(Form):
+    """Record that a link worker has told you that they stop taking part. Their pay stands."""
+
+    remove_answers = tick(
+        "Remove their answers", "also take their answers out of the data; this cannot be undone"
+    )
 
 
 class Block(Reason):

@@ -15,9 +15,10 @@ from annotations.corpora.releases import About
 from annotations.lib.writing import csv_chunks
 from annotations.lib.writing.binary import zip_chunks
 from annotations.models import Campaign, Collection, Corpus
+from annotations.recruiters import invitations
 from annotations.reports.content import pivots, samples
 from annotations.reports.results import judgements, statistics
-from annotations.reports.work import answers
+from annotations.reports.work import answers, consents, profiles
 
 Result = dict[str, Any]
 SHOWN = 50  # of a sample's translations
@@ -93,6 +94,19 @@ def ratings(*, actor: str, name: str, format: str) -> Result:
 def campaign_answers(*, actor: str, name: str) -> Result:
     rows = answers.listing(Campaign.objects.named(name))
     return _file(f"{name}.answers.csv", csv_chunks(answers.COLUMNS, rows))
+
+
+def cards(*, actor: str, **which: Any) -> Result:
+    lines = ["Open the file in a browser, and print it."]
+    return _file(invitations.NAME, invitations.chosen(**which)) | {"private": True, "lines": lines}
+
+
+def consent_record(*, actor: str, **which: str) -> Result:
+    return _file("consents.csv", consents.csv(**which)) | {"private": True}
+
+
+def worker_profiles(*, actor: str, **which: str) -> Result:
+    return _file("profiles.csv", profiles.csv(**which)) | {"private": True}
 
 
 def translations(*, actor: str, collection: int, lang: str, **draw: int) -> Result:

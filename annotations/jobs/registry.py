@@ -88,5 +88,8 @@ JOBS = {
     "download_language": Entry(downloads.one_language, PAGES),
     "download_report": Entry(downloads.report, PAGES),
     "download_ratings": Entry(downloads.ratings, PAGES),
+    "download_cards": Entry(downloads.cards, PAGES),
+    "download_consents": Entry(downloads.consent_record, PAGES),
+    "download_profiles": Entry(downloads.worker_profiles, PAGES),
     "download_answers": Entry(downloads.campaign_answers, PAGES),
 }

@@ -41,6 +41,7 @@ OPERATIONS = {
     "change_campaign": Operation("Campaigns", "campaigns", "campaigns/ID/change/"),
     "review_work": Operation("Review", "review", "assignments/"),
     "invite_workers": Operation("Invite", "workers", "workers/invite/"),
+    "set_payee": Operation("Workers", "workers", "workers/ID/set-payee/"),
     "confirm_workers": Operation("Confirm", "workers", "workers/ID/confirm/"),
     "export_payouts": Operation("Payouts", "payouts", "payouts/export/"),
     "resend_bonus": Operation("Send again", "campaigns", "payments/ID/resend/"),

@@ -20,7 +20,7 @@ STAGES = {
     },
     "Collect": {
         "publish_hits": "publish tasks, and print the workers' link",
-        "invite_workers": "make a personal link for each named worker",
+        "invite_workers": "make a personal link for each name, and cards to print",
         "change_campaign": "pause or resume a campaign, or change its budget",
         "close_hits": "close a campaign for good",
         "sync_hits": "catch up with deadlines and marketplaces now",
@@ -30,6 +30,7 @@ STAGES = {
     "Review": {
         "review_work": "list answers, or approve, reject or exclude them",
         "block_worker": "give a worker no more tasks",
+        "withdraw_worker": "record that a worker stops taking part",
         "ignore_signals": "choose which signals hold work for review",
         "import_controls": "bring in perfect translations that check raters",
         "review_controls": "see how raters fare on each control, or retire one",
@@ -47,6 +48,8 @@ STAGES = {
     "Get the results": {
         "estimate_pairs": "see how many good pairs each cut-off keeps",
         "export_corpus": "write the sentence pairs, or a release",
+        "export_consents": "write who agreed to which text, and when",
+        "export_profiles": "write what workers have said about themselves",
         "rebuild_release": "check a release against its manifest",
         "sample_size": "work out how many items a comparison needs",
         "import_corpus": "bring in a baseline to rate beside your pairs",
@@ -70,6 +73,7 @@ STAGES = {
         "backup": "write everything to one zip",
         "restore": "fill an empty installation from a backup",
         "check_data": "check that places, money, answers and media add up",
+        "set_role": "give an account its role, or limit a reviewer's languages",
         "api_token": "make, list or revoke API tokens",
         "share_files": "give every machine of a cluster your language files",
         "run_background": "run background work; serve starts this itself",

@@ -3,6 +3,9 @@
 from typing import Any
 
 from django.db import models
+from django.db.models import Q
+
+LIMIT = "reviews "  # with a language's tag, the name of a group
 
 
 class Role(models.TextChoices):
@@ -19,9 +22,26 @@ def role_of(user: Any) -> Role | None:
         return None
     if user.is_superuser:
         return Role.OWNER
-    if not hasattr(user, "_reviews"):
-        user._reviews = any(group.name == Role.REVIEWER for group in user.groups.all())
-    return Role.REVIEWER if user._reviews else Role.READ_ONLY
+    return Role.REVIEWER if Role.REVIEWER in _groups(user) else Role.READ_ONLY
+
+
+def _groups(user: Any) -> list[str]:
+    if not hasattr(user, "_groups"):
+        user._groups = sorted(group.name for group in user.groups.all())
+    return user._groups
+
+
+def languages_of(user: Any) -> list[str]:
+    """Those that a reviewer is limited to; none for anyone who sees all work."""
+    if role_of(user) != Role.REVIEWER:
+        return []
+    return [name.removeprefix(LIMIT) for name in _groups(user) if name.startswith(LIMIT)]
+
+
+def in_languages(user: Any, field: str) -> Q:
+    """A filter for the rows that they may see. pt takes in pt-BR."""
+    tags = languages_of(user)
+    return Q(**{f"{field}__regex": f"^({'|'.join(tags)})(-|$)"}) if tags else Q()
 
 
 def may(user: Any, least: Role) -> bool:

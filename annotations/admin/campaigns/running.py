@@ -61,6 +61,10 @@ def change(request: HttpRequest, pk: int) -> HttpResponse:
         with forms.asking(request, forms.only(Change, "budget"), campaign.name, "Change") as data:
             publishing.change(campaign, actor=by, **data)
         return back(request, f"The budget is {campaign.budget:.2f} {campaign.currency}.")
+    if "review" in sent:
+        with forms.asking(request, forms.only(Change, "review"), campaign.name, "Save") as data:
+            publishing.change(campaign, actor=by, review=data.get("review", "flagged"))
+        return back(request, "Saved. Work that is already held stays held.")
     if "signals" in sent:
         ignored = [name for name in screening.SWITCHABLE if name not in sent.getlist("heed")]
         publishing.change(campaign, actor=by, ignore_signals=",".join(ignored) or "none")

@@ -14,39 +14,36 @@ from annotations.actions.installation import accounts, tokens
 from annotations.admin import forms, paging
 from annotations.admin.installation.signing_in import NewAccount
 from annotations.admin.site import Link, actor, back, page, render
+from annotations.forms.accounts import NO_ACCESS, ROLES, Access
 from annotations.models import Event
-from annotations.models.roles import Role, may, role_of
+from annotations.models.roles import Role, languages_of, may, role_of
 from annotations.models.tokens import Token
 
-ROLES = {**dict(Role.choices), "none": "No access"}
 
-
-class Change(forms.Form):
-    user = fields.ModelChoiceField(User.objects.all())
-    role = fields.ChoiceField(choices=ROLES)
+class Change(Access):
+    user = fields.ModelChoiceField(User.objects.all(), widget=fields.HiddenInput)
 
 
 @page("team/", "team", see=Role.OWNER, link=Link("Team", "badge", "Setup", 85))
 def team(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
-        data = forms.cleaned(Change(request.POST))
-        role = None if data["role"] == "none" else Role(data["role"])
-        accounts.set_role(data["user"], role, actor=actor(request))
-        return back(request, f"{data['user']}: {ROLES[data['role']].lower()}.")
+        with forms.asking(request, Change, "Team", "Save") as data:
+            return back(request, accounts.set_role(actor=actor(request), **data))
     found = paging.newest(request, User.objects.prefetch_related("groups"))
-    rows = [(user, role_of(user) or "none") for user in found.rows]
+    rows = [(user, role_of(user) or NO_ACCESS, languages_of(user)) for user in found.rows]
     return render(request, "dashboard/team.html", "Team", page=found, rows=rows, roles=ROLES)
 
 
 class Colleague(NewAccount):
     role = fields.ChoiceField(choices=Role.choices)
+    lang = Access.base_fields["lang"]
 
 
 @page("team/new/", "new-account", see=Role.OWNER)
 def new_account(request: HttpRequest) -> HttpResponse:
     with forms.asking(request, Colleague, "Add an account", "Add") as data:
-        role = Role(data["role"])
-        accounts.create(data["username"], data["password1"], role, actor=actor(request))
+        name, password, role = data["username"], data["password1"], Role(data["role"])
+        accounts.create(name, password, role, actor=actor(request), lang=data["lang"])
         return redirect("admin:team")
 
 
@@ -70,7 +67,7 @@ def reset_password(request: HttpRequest, pk: int) -> HttpResponse:
     return _password(request, user, PasswordChangeForm if user == request.user else SetPasswordForm)
 
 
-@page("account/password/", "password", change=Role.READ_ONLY)
+@page("account/password/", "password", change=Role.READ_ONLY, limited=True)
 def password(request: HttpRequest) -> HttpResponse:
     return _password(request, cast(User, request.user), PasswordChangeForm)
 
@@ -84,7 +81,11 @@ class Revocation(forms.Form):
 
 
 @page(
-    "account/", "account", change=Role.READ_ONLY, link=Link("Account and API", "key", "Setup", 95)
+    "account/",
+    "account",
+    change=Role.READ_ONLY,
+    limited=True,
+    link=Link("Account and API", "key", "Setup", 95),
 )
 def account(request: HttpRequest) -> HttpResponse:
     user, secret = cast(User, request.user), ""

@@ -51,7 +51,7 @@ def locked_out(request: HttpRequest, *args: Any) -> HttpResponse:
     return notice(request, "Please wait", text, 429)
 
 
-@page("logout/", "logout", change=Role.READ_ONLY)
+@page("logout/", "logout", change=Role.READ_ONLY, limited=True)
 def logout(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         auth.logout(request)

@@ -18,14 +18,14 @@ from annotations.lib.errors import Refused
 from annotations.lib.judgements import COMPARISON
 from annotations.lib.signals import AT_ONCE
 from annotations.models import Answer, Assignment, Campaign, Sentence
-from annotations.models.roles import Role
+from annotations.models.roles import Role, in_languages
 from annotations.registry import KINDS
 from annotations.reports.quality import worker_history
 
 State = Assignment.State
 SIZE = 10
 TABS = {
-    State.HELD: "Flagged",
+    State.HELD: "To review",
     State.COUNTED: "Approved",
     State.EXCLUDED: "Rejected or excluded",
     State.SURPLUS: "Surplus",
@@ -33,7 +33,13 @@ TABS = {
 DONE = {"approve": "Approved", "reject": "Rejected", "exclude": "Excluded, with pay"}
 
 
-@page("review/", "review", change=Role.REVIEWER, link=Link("Review", "fact_check", order=30))
+@page(
+    "review/",
+    "review",
+    change=Role.REVIEWER,
+    link=Link("Review", "fact_check", order=30),
+    limited=True,
+)
 def queue(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         return decide(request)
@@ -42,7 +48,7 @@ def queue(request: HttpRequest) -> HttpResponse:
         for name, column in {"campaign": "campaign", "worker": "worker", "id": "pk"}.items()
         if (pk := paging.number(request, name))
     }
-    work = Assignment.objects.filter(**narrowed)
+    work = Assignment.objects.filter(in_languages(request.user, "campaign__language"), **narrowed)
     flagged = work.filter(state=State.HELD).exists()
     state = request.GET.get("state", "")
     if state not in TABS:
@@ -58,6 +64,7 @@ def queue(request: HttpRequest) -> HttpResponse:
         "campaign", "worker", "payments", Prefetch("answers", answers.order_by("position"))
     )
     found = paging.newest(request, work, SIZE)
+    campaigns = Campaign.objects.filter(in_languages(request.user, "language"))
     return render(
         request,
         "dashboard/review.html",
@@ -75,7 +82,7 @@ def queue(request: HttpRequest) -> HttpResponse:
         state=state,
         flagged=flagged,
         narrowed=narrowed,
-        campaigns=Campaign.objects.order_by("name").values_list("pk", "name"),
+        campaigns=campaigns.order_by("name").values_list("pk", "name"),
     )
 
 
@@ -112,6 +119,9 @@ def decide(request: HttpRequest) -> HttpResponse:
         raise Refused("Tick some first.")
     verdict = request.POST.get("verdict", "").capitalize()
     with forms.asking(request, Decision, "Review", verdict) as data:
+        theirs = data["chosen"].filter(in_languages(request.user, "campaign__language"))
+        if len(theirs) < len(data["chosen"]):
+            raise Refused("That work is not in your languages.")
         done, refusals = 0, set()
         for assignment in data["chosen"]:
             try:
@@ -128,10 +138,10 @@ def decide(request: HttpRequest) -> HttpResponse:
         return back(request, f"{DONE[data['verdict']]}: {done}." if done else "")
 
 
-@page("review/sentence/<int:pk>/", "sentence", change=Role.REVIEWER)
+@page("review/sentence/<int:pk>/", "sentence", change=Role.REVIEWER, limited=True)
 def sentence(request: HttpRequest, pk: int) -> HttpResponse:
     rows = Sentence.objects.select_related("pivot", "source", "revises", "answer")
-    found = get_object_or_404(rows, pk=pk)
+    found = get_object_or_404(rows, in_languages(request.user, "language"), pk=pk)
     if request.method != "POST":
         later = found.revisions.first()
         return render(request, "dashboard/sentence.html", "Sentence", sentence=found, later=later)

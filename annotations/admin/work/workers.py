@@ -1,4 +1,4 @@
-"""Workers: their history, inviting, blocking, bonuses and erasure."""
+"""Workers: their history, blocking, bonuses and erasure."""
 
 from django import forms as fields
 from django.db.models import Count, Q
@@ -11,7 +11,7 @@ from annotations.actions.work import workers
 from annotations.admin import forms, jobs, paging
 from annotations.admin.site import Link, actor, back, page, render
 from annotations.forms.money import Bonus
-from annotations.forms.workers import CASH, Block, Erasure, Invitation, Payee
+from annotations.forms.workers import CASH, Block, Erasure, Payee
 from annotations.lib.errors import Refused
 from annotations.models import Assignment, Campaign, Worker
 from annotations.models.roles import Role, may
@@ -49,6 +49,7 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         worker=worker,
         page=paging.newest(request, work.prefetch_related("campaign", "payments"), 25),
         earnings=earnings.of(worker),
+        consents=worker.consents.select_related("campaign").order_by("time", "pk"),
         sharers=[one for one in payouts.sharers([worker]).get(worker.pk, []) if one != worker],
         url=link.personal_url(worker) if has_link and may(request.user, Role.OWNER) else "",
     )
@@ -130,30 +131,3 @@ def erase(request: HttpRequest, pk: int) -> HttpResponse:
         if data.pop("label").lower() != worker.label:
             raise Refused(f"Type {worker.label} to erase this worker.", field="label")
         return jobs.start(request, title, "erase_worker", worker=worker.pk, **data)
-
-
-class InvitationToOne(Invitation):
-    campaign = fields.ModelChoiceField(
-        link.campaigns().exclude(state="closed").order_by("-pk"),
-        required=False,
-        empty_label="A list of campaigns",
-        label="The link opens",
-    )
-    field_order = ["names", "campaign"]
-
-
-@page("workers/invite/", "invite", see=Role.OWNER)
-def invite(request: HttpRequest) -> HttpResponse:
-    lead = "A personal link is its worker's identity. Send each to that person alone."
-    lead += " Write one name a line."
-    with forms.asking(request, InvitationToOne, "Invite workers", "Make links", lead=lead) as data:
-        invited = workers.invite(actor=actor(request), **data)
-        links = [(worker, link.personal_url(worker, data.get("campaign"))) for worker in invited]
-        return render(
-            request,
-            "dashboard/invited.html",
-            "Personal links",
-            lead=lead,
-            links=links,
-            advice=link.sharing_advice(),
-        )

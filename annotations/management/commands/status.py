@@ -3,6 +3,7 @@ from argparse import ArgumentParser
 from dataclasses import asdict
 from typing import Any
 
+from annotations.actions.quality import spot_checks
 from annotations.management.base import CrowdCommand
 from annotations.models import Campaign, Collection
 from annotations.reports.campaigns import progress
@@ -62,6 +63,10 @@ def describe(campaign: Campaign) -> str:
         f"  money   {now.owed} owed, {now.paid} paid; {campaign.committed} of the "
         f"{campaign.budget} {currency} budget committed",
     ]
+    if now.spread.workers:
+        lines.append(f"  spread  {now.spread}")
+    if read := spot_checks.described(campaign):
+        lines.append(f"  review  a person reads {read}")
     if now.untouched or now.most_from_one_address:
         lines.append(
             f"  holding {now.untouched:,} tasks untouched; the busiest address has "

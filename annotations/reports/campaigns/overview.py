@@ -14,7 +14,7 @@ from annotations.models import Answer, Assignment, Campaign, Item, Payment
 from annotations.models.postings import Refusal, Submission
 from annotations.registry import KINDS
 from annotations.reports.campaigns import totals
-from annotations.reports.campaigns.progress import RECENT
+from annotations.reports.campaigns.progress import RECENT, erasure_note, to_erase
 
 State = Assignment.State
 QUICKEST = 2  # seconds a task; anything quicker was a script, and says nothing about pay
@@ -147,8 +147,11 @@ def _add_problems(summaries: dict[int, Summary]) -> None:
         for pk, number in Counter(rows.values_list(way, flat=True)).items():
             if pk in summaries:
                 summaries[pk].problems.append(f"{text}: {number:,}.")
+    leaving = to_erase()
     for summary in summaries.values():
         campaign = summary.campaign
+        if theirs := sorted(worker for of, worker in leaving if of == campaign.pk):
+            summary.problems.append(erasure_note(theirs))
         spent = campaign.committed + campaign.place_cost > campaign.budget
         taken = sum(summary.states[s] for s in (State.COUNTED, State.HELD, State.STARTED))
         by_link = not campaign.via.marketplace  # whose open places are committed already

@@ -7,9 +7,9 @@ from statistics import median
 
 from django.conf import settings
 
-from annotations.models import Assignment, Campaign, Payment
+from annotations.models import Assignment, Campaign, Payment, Worker
 from annotations.models.work import WAITS_FOR_BUDGET
-from annotations.reports.campaigns import market, totals
+from annotations.reports.campaigns import market, spread, totals
 
 State, Pay = Assignment.State, Payment.State
 RECENT = 1000  # assignments that the median time is taken from
@@ -29,6 +29,7 @@ class Progress:
     untouched: int  # started tasks whose page nobody has tapped yet
     most_from_one_address: int  # unanswered tasks that keep a place or money
     allowed_from_one_address: int
+    spread: spread.Spread
 
 
 def of(campaign: Campaign) -> Progress:
@@ -48,6 +49,7 @@ def of(campaign: Campaign) -> Progress:
         untouched=campaign.assignments.filter(state=State.STARTED, untouched=True).count(),
         most_from_one_address=most_from_one_address(campaign),
         allowed_from_one_address=settings.TASKS_PER_ADDRESS,
+        spread=spread.of(campaign),
     )
 
 
@@ -79,6 +81,19 @@ def problems(campaign: Campaign, open_places: int, held: int) -> list[str]:
         found.append("Work rejected over a retired control cannot be paid. Raise the budget.")
     if out_of_money and (waiting := campaign.assignments.filter(WAITS_FOR_BUDGET).count()):
         found.append(f"Tasks sent in time that wait for their pay: {waiting}. Raise the budget.")
+    if leaving := sorted(pk for of, pk in to_erase() if of == campaign.pk):
+        found.append(erasure_note(leaving))
     if held:
         found.append(f"Held for review, and left out of exports until then: {held}.")
     return found
+
+
+def to_erase() -> set[tuple[int, int]]:
+    """The campaigns and workers of answers that were withdrawn, but are still stored."""
+    leaving = Worker.objects.filter(answers_withdrawn=True, erased_at=None)
+    return set(Assignment.objects.filter(worker__in=leaving).values_list("campaign", "worker"))
+
+
+def erasure_note(workers: list[int]) -> str:
+    labels = ", ".join(f"w{pk}" for pk in workers)
+    return f"Withdrew their answers: {labels}. Pay them, then erase them on their page."

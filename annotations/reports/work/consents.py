@@ -42,12 +42,12 @@ def _signer(campaign: Campaign) -> signing.Signer:
     return signing.Signer(salt=f"consent {campaign.code}")
 
 
-def csv(campaign: Campaign | None = None) -> Iterator[bytes]:
+def csv(campaign: str = "") -> Iterator[bytes]:
     """Oldest first. With a campaign: agreements to it, and those workers' withdrawals."""
     rows = Consent.objects.select_related("worker", "campaign").order_by("time", "pk")
     if campaign:
-        theirs = rows.filter(campaign=None, worker__in=campaign.consents.values("worker"))
-        rows = rows.filter(campaign=campaign) | theirs
+        own = rows.filter(campaign__name=campaign)
+        rows = own | rows.filter(campaign=None, worker__in=own.values("worker"))
     cells = (
         (
             row.time.isoformat(timespec="seconds"),
@@ -60,4 +60,4 @@ def csv(campaign: Campaign | None = None) -> Iterator[bytes]:
         )
         for row in rows.iterator()
     )
-    return csv_chunks(COLUMNS, cells, spreadsheet=True)
+    return csv_chunks(COLUMNS, cells)

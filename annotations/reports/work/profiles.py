@@ -3,18 +3,19 @@
 from collections.abc import Iterator
 
 from annotations.lib.writing import csv_chunks
-from annotations.models import Campaign
-from annotations.models.speakers import ProfileAnswer
+from annotations.models.speakers import Consent, ProfileAnswer
 
 COLUMNS = ("worker", "name", "question", "language", "answer", "given_by")
 NOT_SAID = "prefer not to say"
 
 
-def csv(campaign: Campaign | None = None) -> Iterator[bytes]:
+def csv(campaign: str = "") -> Iterator[bytes]:
     """With a campaign: only of the workers who agreed to it."""
     rows = ProfileAnswer.objects.select_related("worker").order_by("worker", "pk")
     if campaign:
-        rows = rows.filter(worker__in=campaign.consents.values("worker"))
+        rows = rows.filter(
+            worker__in=Consent.objects.filter(campaign__name=campaign).values("worker")
+        )
     cells = (
         (
             row.worker.label,
@@ -26,4 +27,4 @@ def csv(campaign: Campaign | None = None) -> Iterator[bytes]:
         )
         for row in rows.iterator()
     )
-    return csv_chunks(COLUMNS, cells, spreadsheet=True)
+    return csv_chunks(COLUMNS, cells)

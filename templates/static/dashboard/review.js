@@ -33,7 +33,7 @@ if (queue.elements.reason) {
   cards.forEach((card, n) => card.addEventListener("click", () => go(n, false)));
   addEventListener("keydown", (event) => {
     if (event.key === "Escape") return go(at);
-    const typing = event.target.matches("input:not([type=checkbox]), select");
+    const typing = event.target.matches("input:not([type=checkbox]), select, textarea");
     const held = event.repeat && !"jk".includes(event.key);
     if (typing || held || event.ctrlKey || event.metaKey || event.altKey || !KEYS[event.key]) return;
     event.preventDefault();

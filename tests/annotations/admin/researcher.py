@@ -28,9 +28,9 @@ HTML = "<script>alert(1)</script>"
 class Researcher(Client):
     """Follows redirects, and lets background work finish as the server would."""
 
-    def __init__(self, role=Role.OWNER, name=None):
+    def __init__(self, role=Role.OWNER, name=None, **more):
         super().__init__()
-        self.user = accounts.create(name or f"the-{role}", PASSWORD, role, actor="test")
+        self.user = accounts.create(name or f"the-{role}", PASSWORD, role, actor="test", **more)
         self.force_login(self.user, "django.contrib.auth.backends.ModelBackend")
 
     def open(self, url, **query):
@@ -101,7 +101,7 @@ def furnish(owner, collection):
         **dict.fromkeys(["draft", "try-welcome", "try-task"], draft.pk),
         **dict.fromkeys(["job", "job-file"], Job.objects.latest("pk").pk),
         **dict.fromkeys(["pivot", "source"], sentence.pivot_id),
-        **dict.fromkeys(["worker", "block", "payee", "bonus", "erase"], worker.pk),
+        **dict.fromkeys(["worker", "block", "payee", "bonus", "erase", "withdraw"], worker.pk),
         "payout-sheet": PayoutSheet.objects.latest("pk").pk,
         "uploaded": uploaded.pk,
         "sentence": sentence.pk,

@@ -8,7 +8,7 @@ from django.contrib.auth.models import User
 from django.test import Client
 
 from annotations.actions.installation import accounts
-from annotations.models import Event, Job
+from annotations.models import Assignment, Event, Job
 from annotations.models.roles import Role, role_of
 from annotations.recruiters import link
 from tests.annotations.admin.researcher import HTML, PASSWORD, Researcher, at, said, upload
@@ -63,6 +63,34 @@ def test_a_role_sees_and_changes_only_what_is_its_own(study, role):
     assert Event.objects.count() == events
     assert researcher.get(study.urls["job-file"]).status_code == 404  # the owner's download
     assert "Asha" not in said(researcher.open(at("workers"), q="asha@bank"))
+
+
+def test_a_reviewer_of_some_languages_reaches_only_their_work(owner, study, crowd):
+    reviewer = Researcher(Role.REVIEWER)
+    assert (
+        "reviewer of Tamil only"
+        in crowd("set_role", reviewer.user, "reviewer", "--lang", "Tamil")[1]
+    )
+    theirs = {"index": 302, "review": 200, "account": 200, "password": 200, "sentence": 404}
+    for name, url in study.urls.items():
+        if name not in OPEN | {"logout"}:
+            assert reviewer.get(url).status_code == theirs.get(name, 403), name
+            assert name in theirs or reviewer.post(url).status_code == 403, name
+    hindi = study.campaign.assignments.first()
+    for query in ({"state": "counted"}, {"id": hindi.pk}, {"campaign": study.campaign.pk}):
+        assert "data-assignment" not in reviewer.open(at("review"), **query).text
+    assert reviewer.post(study.urls["sentence"], {"drop": 1}).status_code == 404
+    both = reviewer.send(at("review"), verdict="exclude", chosen=[hindi.pk, study.held.pk])
+    assert "not in your languages" in said(both)
+    queue = reviewer.open(at("index"))
+    for url in set(re.findall(r'href="(/admin/[^"]*)"', queue.text)):
+        assert reviewer.open(url).status_code == 200, url
+    reviewer.send(at("review"), verdict="approve", chosen=study.held.pk)
+    assert not Assignment.objects.filter(campaign__kind="describe").exclude(state="counted")
+    refused = owner.send(at("team"), user=reviewer.user.pk, role="read-only", lang="ta")
+    assert "Only a reviewer" in said(refused)
+    owner.send(at("team"), user=reviewer.user.pk, role="reviewer", lang="")
+    assert reviewer.get(at("workers")).status_code == 200
 
 
 def test_the_owner_sees_every_page_and_html_stays_text(owner, study):

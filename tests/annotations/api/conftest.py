@@ -21,8 +21,8 @@ PAYEE = "asha@examplebank"
 class Script:
     """A client with a token, which checks each status and returns the JSON or the bytes."""
 
-    def __init__(self, role):
-        self.user = accounts.create(str(role), "", role, actor="test")
+    def __init__(self, role, **more):
+        self.user = accounts.create(str(role), "", role, actor="test", **more)
         self.token = tokens.issue(self.user, "test", actor="test")
         self.client = Client(headers={"Authorization": f"Bearer {self.token}"})
 

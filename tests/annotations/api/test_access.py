@@ -13,6 +13,7 @@ from annotations.models.postings import Posting
 from annotations.models.roles import Role
 from annotations.models.tokens import Token, WrongToken
 from annotations.recruiters import link
+from tests import builders
 from tests.annotations.api.conftest import PAYEE, Script
 
 # Written out here, so that a route that opens up by mistake fails.
@@ -23,6 +24,7 @@ REVIEWERS_WRITE = {
 }
 ANYONE_WRITES = {"reports-build"}
 OWNERS_READ = ("payouts-", "sheets-", "payments-", "submissions-")
+OWNERS_READ += ("workers-cards", "workers-consents", "workers-profiles")
 
 
 def routes(study):
@@ -93,6 +95,21 @@ def test_only_owners_see_payees_and_links(owner, study, role):
         assert (private.encode() in seen) == (role == Role.OWNER), private
     for secret in (posting.token, posting.completion_code, Token.objects.first().digest):
         assert secret.encode() not in seen
+
+
+def test_a_reviewer_of_some_languages_reaches_only_their_work(owner, study):
+    script, hindi = Script(Role.REVIEWER, lang=["ta"]), study["assignments"]
+    tamil = builders.complete(builders.publish(study["collections"], "ta"))
+    for name, method, url in routes(study):
+        status = getattr(script.client, method)(url, content_type="application/json").status_code
+        if name in ("me", "schema", "assignments-list", "sentences-list"):
+            assert status == 200
+        else:
+            assert status == (404 if name.startswith(("assignments", "sentences")) else 403), name
+    assert [row["id"] for row in script.rows("assignments")] == [tamil.pk]
+    assert not script.rows("assignments", campaign=hindi.campaign_id)
+    assert {row["language"] for row in script.rows("sentences")} == {"ta"}
+    assert script.post(f"assignments/{tamil.pk}/exclude")["state"] == "excluded"
 
 
 def test_a_job_is_for_its_author_and_owners(owner, study):

@@ -90,7 +90,7 @@ def test_withdrawn_answers_leave_the_data_but_are_all_paid(client, collection):
         review.approve(Assignment.objects.get(pk=held.pk), actor="test")
     assert 'data-notice="withdrawn"' in client.post(link.personal_url(asha, campaign)).text
     erasure.erase(Worker.objects.get(), actor="test", waive_pay=True)
-    assert [(row["name"], row["action"]) for row in table(consents.csv(campaign))] == [
+    assert [(row["name"], row["action"]) for row in table(consents.csv(campaign.name))] == [
         ("", "agreed"),
         ("", "withdrew with answers"),
     ]
