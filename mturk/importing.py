@@ -14,7 +14,8 @@ from annotations.lib.advice import option
 from annotations.lib.errors import Refused
 from annotations.lib.reading import Caption, Options, Row, Table
 from annotations.lib.reading.captions import PIVOT, TEXT
-from annotations.lib.reading.table import parse_cell
+from annotations.lib.reading.columns import in_language
+from annotations.lib.reading.table import parse_cell, parse_cells
 from annotations.lib.writing import csv_chunks
 from annotations.models import Collection
 from annotations.registry import KINDS
@@ -46,22 +47,25 @@ def import_batch(
         }
         batches.relabel(table, rubric.values, labels)
         return _ratings(table, file, kind=task, name=name, actor=actor)
-    captions, found = _captions(table), Collection.objects.named(collection)
+    captions, found = _captions(table, lang), Collection.objects.named(collection)
     done = ingest.add_sentences(
         found, captions, language=lang, condition=pivot, skip_unknown=skip_unknown, actor=actor
     )
     return {"lines": str(done).splitlines(), "collection": found.pk}
 
 
-def _captions(table: Table[Row]) -> Table[Caption]:
+def _captions(table: Table[Row], lang: str) -> Table[Caption]:
     if "pivot" not in table.layout.columns:
         how = option("column", "pivot=HEADING")
         raise Refused(f"Say which input is the pivot, with {how}.", field="column")
-    captions, problems = [], []
+    captions, problems, column = [], [], in_language(TEXT, lang)
     for row in table:
         try:
-            key, text = parse_cell(PIVOT, row["pivot"]), parse_cell(TEXT, row["sentence"])
-            captions.append(Caption(row.line, key or "", text))
+            key = parse_cell(PIVOT, row["pivot"]) or ""
+            texts = [*filter(None, parse_cells(column, row["sentence"]))]
+            captions += [Caption(row.line, key, text) for text in texts]
+            if not texts:
+                table.layout.note("left out {} blank", row.line)
         except ValueError as error:
             problems.append((row.line, str(error)))
     table.layout.refuse(problems)

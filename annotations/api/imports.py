@@ -8,6 +8,7 @@ from annotations.api.activity import queued
 from annotations.api.base import Endpoints
 from annotations.forms import imports
 from annotations.forms.dictionary import DictionaryUpload
+from annotations.forms.tools import SentenceCheck
 from annotations.models import Job
 
 
@@ -48,6 +49,11 @@ class Imports(Endpoints):
     def batch(self, **given: Any) -> Job:
         """Import a Batch_results.csv from MTurk's website as sentences or ratings."""
         return self._import("batch", given)
+
+    @queued(SentenceCheck, detail=False)
+    def check_sentences(self, **given: Any) -> Job:
+        """Try a language's sentence rules on a file of sentences. Nothing is stored."""
+        return self.start("Check sentences", "check_sentences", **given)
 
     def _import(self, what: str, given: dict[str, Any]) -> Job:
         file = given.get("file") or given["media"][0]

@@ -27,7 +27,7 @@ class SampleSize(Form):
 
 
 class SentenceCheck(Upload):
-    """Try a language's sentence rules on a file of pivot, sentence rows. Nothing is stored."""
+    """Try a language's sentence rules on a file of sentences. Nothing is stored."""
 
     lang = language()
 

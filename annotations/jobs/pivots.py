@@ -8,7 +8,7 @@ from django.db.models.functions import Floor
 from annotations.actions.content import ingest
 from annotations.lib.reading import Options
 from annotations.lib.reading.catalogue import read_catalogue
-from annotations.models import Pivot
+from annotations.models import Collection, Pivot
 
 BINS = 40
 
@@ -37,11 +37,14 @@ def tally(*, actor: str, collection: int) -> dict[str, Any]:
 def look(*, reading: dict[str, Any], **values: Any) -> dict[str, Any]:
     """How an upload would be read. Nothing is imported."""
     file, media = values.get("file"), values.get("media")
+    name = values.get("collection")
+    collections = Collection.objects.filter(name=name) if name else Collection.objects.all()
+    own = collections.values_list("language", flat=True).first()
     catalogue = read_catalogue(
         file or values["media"],
         ingest.unpacked_zips(),
         Options(**reading),
-        language=values.get("lang") or "en",
+        language=values.get("lang") or own or "en",
         media=file and media,
         beside=False,
         pivots=values.get("pivot_list"),

@@ -11,7 +11,7 @@ from annotations.lib.errors import Refused
 from annotations.lib.languages import resolve
 from annotations.lib.reading import Column, Options, one_of, read_captions, read_pairs, read_table
 from annotations.lib.reading.captions import LANGUAGE, PIVOT, TEXT
-from annotations.lib.reading.columns import language_headings
+from annotations.lib.reading.columns import in_language
 from annotations.lib.reading.source import read_lines
 from annotations.lib.text import clean
 from annotations.training.recipes import Captioning
@@ -86,7 +86,7 @@ def _gold(file: Path, recipe: Captioning, options: Options, keys: Path | None) -
     elif keys:
         rows = [(c.pivot, c.text, "") for c in read_captions(file, options, pivots=keys)]
     else:
-        text = replace(TEXT, synonyms=language_headings(tag) + TEXT.synonyms)
+        text = in_language(TEXT, tag)
         pivot = replace(PIVOT, required=recipe.reads_image)
         rows = [
             (row["pivot"] or "", each, row["split"])

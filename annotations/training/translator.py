@@ -12,7 +12,7 @@ from transformers import AutoConfig, AutoModelForSeq2SeqLM, AutoTokenizer
 from annotations.lib.advice import option
 from annotations.lib.errors import Refused
 from annotations.lib.languages import resolve
-from annotations.lib.reading.pairs import script_share
+from annotations.lib.reading.written_in import script_share
 from annotations.training import hardware, pretrained
 from annotations.training.cache import cached, identity
 from annotations.training.recipes import BEAMS

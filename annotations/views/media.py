@@ -11,9 +11,11 @@ from django.views.decorators.http import require_safe
 from annotations.actions.content import storage
 
 TYPES = {
-    **{name: f"image/{name}" for name in ("gif", "png", "webp", "avif", "bmp", "tiff")},
+    **{name: f"image/{name}" for name in ("gif", "png", "webp", "avif", "heic", "bmp", "tiff")},
     **{name: f"video/{name}" for name in ("mp4", "webm")},
+    "avi": "video/x-msvideo",
     "jpg": "image/jpeg",
+    "mkv": "video/x-matroska",
 }
 # Only pivots are public, whatever else the storage holds.
 NAME = re.compile(rf"pivots/[0-9a-f]{{2}}/(\w{{64,80}})\.({'|'.join(TYPES)})", re.ASCII)

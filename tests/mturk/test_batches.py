@@ -51,6 +51,49 @@ def test_unclear_columns_are_refused(collection, crowd, batch, flags, message):
         crowd("import_batch", batch[0], "--lang", "hi", *flags)
 
 
+def written(folder, *rows):
+    path = folder / "batch.csv"
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows(rows)
+    return path
+
+
+def test_a_reviewed_file_with_no_status_and_answers_in_json(collection, crowd, tmp_path):
+    said = [builders.sentence("hi") for _ in range(2)]
+    answers = json.dumps([{"text2": said[1], "text1": said[0], "comments": "thank you"}])
+    path = written(
+        tmp_path,
+        ["HITId", "WorkerId", "Input.gif1", "Input.gif2", "Answer.taskAnswers", "Reject"],
+        ["1", "", "g000.gif", "g001.gif", answers, ""],
+        ["2", "7", "g002.gif", "g003.gif", answers, "Copied"],
+    )
+    columns = [*COLUMNS[:3], "sentence=Answer.taskAnswers"]
+    assert "1 rejected (line 3)" in crowd("import_batch", path, "--lang", "hi", *columns)[1]
+    found = Sentence.objects.filter(language="hi").values_list("pivot__key", "text")
+    assert sorted(found) == [("g000.gif", said[0]), ("g001.gif", said[1])]
+
+
+def buttons(score):
+    return {str(n): n == score for n in range(1, 6)}
+
+
+@pytest.mark.parametrize(
+    ("where", "answers"),
+    [
+        ("Answer.q*", {f"q{n}.{k}": v for n in (1, 2) for k, v in buttons(2 * n).items()}),
+        ("Answer.score", {f"score.{k}": v for k, v in buttons(3).items()}),
+        ("Answer.*", {f"{k}.on": v for k, v in buttons(3).items()}),
+        ("Answer.taskAnswers", {"taskAnswers": json.dumps([{"score": buttons(3), "age": 40}])}),
+    ],
+)
+def test_radio_buttons_give_one_rating_a_group(crowd, tmp_path, where, answers):
+    header = ["HITId", "WorkerId", *(f"Answer.{name}" for name in answers)]
+    path = written(tmp_path, header, ["H", "W", *answers.values()])
+    crowd("import_batch", path, "--task", "rate", "--name", "old", "--column", f"score={where}")
+    [result] = json.loads(crowd("report", "old", "--json")[0])["conditions"].values()
+    assert result["mean"] == 3
+
+
 @needs_data
 def test_a_real_batch_becomes_ratings(crowd):
     path = DATA / "mturk-batches" / "Batch_4041196_batch_results.anon.csv"

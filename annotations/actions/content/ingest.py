@@ -15,7 +15,7 @@ from annotations.lib.languages import resolve
 from annotations.lib.reading import Caption, Layout, Options, Table, keys, read_captions
 from annotations.lib.reading.catalogue import Catalogue, read_catalogue
 from annotations.lib.reading.options import DEFAULTS
-from annotations.lib.reading.pairs import script_share
+from annotations.lib.reading.written_in import script_share
 from annotations.models import Collection, Event, Pivot
 
 FIRST_COLLECTION = "default"

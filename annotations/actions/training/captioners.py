@@ -189,7 +189,7 @@ def _stored_media(collection: str) -> dict[str, Path]:
 
 def _media_for(pivots: Iterable[str], folder: Path) -> dict[str, Path]:
     """Each pivot's file in the folder, matched as an import of pivots does."""
-    wanted, files = dict.fromkeys(pivots), media_in(folder)
+    wanted, files = dict.fromkeys(pivots), media_in(folder)[0]
     found = keys.match(wanted, files, any_folder=True)
     if missing := [pivot for pivot in wanted if pivot not in found]:
         raise Refused(

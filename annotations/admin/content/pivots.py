@@ -1,5 +1,6 @@
 """The gallery, and choosing among pivots."""
 
+import io
 from pathlib import Path
 
 from django.db.models import Prefetch, Q
@@ -12,6 +13,7 @@ from annotations.admin.site import Link, actor, back, page, render
 from annotations.forms.pivots import Media, Selection
 from annotations.forms.review import Reason
 from annotations.jobs.pivots import BINS
+from annotations.lib.media.limits import Unusable
 from annotations.models import Collection, Pivot, Sentence
 from annotations.models.roles import Role
 from annotations.views.media import TYPES
@@ -123,7 +125,14 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
 def source(request: HttpRequest, pk: int) -> FileResponse:
     """The imported file, for a pivot whose media has not been prepared."""
     path = Path(get_object_or_404(Pivot, pk=pk).source)
-    content_type = TYPES.get(path.suffix.lower().replace("jpeg", "jpg").lstrip("."))
-    if not (content_type and path.is_file()):
+    if not path.is_file():
         raise Http404
-    return FileResponse(path.open("rb"), content_type=content_type)
+    if (ending := path.suffix.lower().lstrip(".")) in ("gif", "png", "webp", "jpg", "mp4", "webm"):
+        return FileResponse(path.open("rb"), content_type=TYPES[ending])
+    from annotations.lib.media import encode, read
+
+    try:  # browsers cannot show every format, so the rest get their first frame
+        picture = encode.jpeg(read.inspect(path).frame(0))
+    except Unusable:
+        raise Http404 from None
+    return FileResponse(io.BytesIO(picture), content_type=TYPES["jpg"])

@@ -1,5 +1,6 @@
-"""MP4 and WebM clips, read with PyAV: imageio's frames come without their times or rotation."""
+"""Clips, read with PyAV: imageio's frames come without their times or rotation."""
 
+import struct
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
@@ -8,10 +9,12 @@ from pathlib import Path
 import av
 from PIL import Image
 
-from annotations.lib.media import limits
+from annotations.lib.media import colours, limits
 
 # Naming the demuxer keeps FFmpeg from following a playlist that poses as a clip.
-DEMUXERS = {"mp4": "mov", "webm": "matroska"}
+DEMUXERS = {"mp4": "mov", "webm": "matroska", "mkv": "matroska", "avi": "avi"}
+# FFmpeg's own decoders for these leave out the transparency.
+WITH_ALPHA = {"vp8": "libvpx", "vp9": "libvpx-vp9"}
 
 
 def measure(path: Path, kind: str) -> tuple[str, int, int, int]:
@@ -24,8 +27,9 @@ def measure(path: Path, kind: str) -> tuple[str, int, int, int]:
         for packet in clip.demux():
             if packet.is_corrupt:
                 raise EOFError
-            if packet.pts is not None and packet.time_base:
-                end = max(end, float((packet.pts + (packet.duration or 0)) * packet.time_base))
+            at = packet.dts if packet.pts is None else packet.pts
+            if at is not None and packet.time_base:
+                end = max(end, float((at + (packet.duration or 0)) * packet.time_base))
             if packet.size and packet.stream is stream and not packet.is_discard:
                 count += 1
                 limits.check_size(stream.width, stream.height, count)
@@ -43,25 +47,47 @@ def frames(path: Path, kind: str, start: int) -> Iterator[tuple[Image.Image, int
         usual = 1 / float(stream.guessed_rate or 25)
         # A frame tells its own length only from PyAV 15, which has no wheel for macOS 12.
         lengths: dict[int | None, int | None] = {}
+        codec = decoder = stream.codec_context
+        if "alpha_mode" in map(str.lower, stream.metadata) and codec.name in WITH_ALPHA:
+            decoder = av.VideoCodecContext.create(WITH_ALPHA[codec.name], "r")
 
         def decode() -> Iterator[av.VideoFrame]:
             for packet in clip.demux(stream):
                 lengths[packet.pts] = packet.duration
-                yield from packet.decode()
+                yield from decoder.decode(packet)
 
         decoded = islice(decode(), start, limits.MAX_FRAMES)
         frame = next(decoded, None)
+        mirrored = frame is not None and _is_mirrored(frame)
         while frame is not None:
             following = next(decoded, None)
-            if following is not None and following.pts is not None and frame.pts is not None:
+            timed = kind != "avi" and frame.pts is not None  # an AVI has a rate, but no times
+            if timed and following is not None and following.pts is not None:
                 seconds = following.time - frame.time
             else:
                 seconds = float((lengths.get(frame.pts) or 0) * (frame.time_base or 0)) or usual
             width = round(stream.width * (stream.sample_aspect_ratio or 1))
             limits.check_size(width, stream.height)
-            image = frame.to_image(width=width, height=stream.height)
+            image = _image(frame, width, stream.height)
+            image = colours.from_video(image, codec.color_trc, codec.color_primaries)
+            if mirrored:  # FFmpeg reports a mirror as a half turn, which this completes
+                image = image.transpose(Image.Transpose.FLIP_TOP_BOTTOM)
             yield image.rotate(frame.rotation, expand=True), max(1, round(seconds * 1000))
             frame = following
+
+
+def _image(frame: av.VideoFrame, width: int, height: int) -> Image.Image:
+    if not any(part.is_alpha for part in frame.format.components):
+        return frame.to_image(width=width, height=height)
+    pixels = frame.to_ndarray(format="rgba", width=width, height=height)
+    return colours.flatten(Image.fromarray(pixels))
+
+
+def _is_mirrored(frame: av.VideoFrame) -> bool:
+    if (matrix := frame.side_data.get("DISPLAYMATRIX")) is None:
+        return False
+    a, b, _, c, d = struct.unpack_from("5i", bytes(matrix))
+    return a * d < b * c
 
 
 @contextmanager

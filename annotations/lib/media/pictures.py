@@ -6,11 +6,14 @@ Pillow checks the format and the limits, and decodes stills. imageio decodes ani
 from collections.abc import Iterator
 from pathlib import Path
 
+import pillow_heif
 from PIL import ExifTags, Image, ImageOps
 
-from annotations.lib.media import limits
+from annotations.lib.media import colours, limits
 
-FORMATS = ("PNG", "JPEG", "WEBP", "AVIF", "BMP", "TIFF")
+pillow_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
+
+FORMATS = ("PNG", "JPEG", "WEBP", "AVIF", "HEIF", "BMP", "TIFF")
 # The further frames of a camera's JPEG or of a TIFF are pages, not motion.
 ANIMATED = ("PNG", "WEBP", "AVIF")
 
@@ -36,6 +39,7 @@ def measure(path: Path) -> tuple[str, int, int, int]:
 def frames(path: Path, start: int) -> Iterator[tuple[Image.Image, int]]:
     """Each frame from `start` on, with the milliseconds it is shown for."""
     with Image.open(path, formats=FORMATS) as image:
+        profile = image.info.get("icc_profile")
         if image.format in ANIMATED and getattr(image, "is_animated", False):
             import imageio.v3 as iio
 
@@ -45,19 +49,10 @@ def frames(path: Path, start: int) -> Iterator[tuple[Image.Image, int]]:
                 for index in range(start, getattr(image, "n_frames", 1)):
                     pixels = animation.read(index=index, mode=mode)  # type: ignore[call-arg]
                     delay = round(animation.metadata(index).get("duration", 0))
-                    yield flatten(Image.fromarray(pixels)), delay
+                    yield colours.flatten(Image.fromarray(pixels), profile), delay
         else:
-            yield flatten(ImageOps.exif_transpose(image)), 0
-
-
-def flatten(image: Image.Image) -> Image.Image:
-    """In RGB, on white."""
-    if image.mode.startswith("I;16"):
-        # Converting would clip at 255 instead of scaling.
-        image = image.point(lambda value: value / 256)
-    if not image.has_transparency_data:
-        return image if image.mode == "RGB" else image.convert("RGB")
-    layer = image.convert("RGBA")
-    canvas = Image.new("RGB", image.size, "white")
-    canvas.paste(layer, mask=layer)
-    return canvas
+            still = colours.flatten(ImageOps.exif_transpose(image), profile)
+            if not profile and (tags := image.info.get("nclx_profile")):
+                transfer, primaries = tags["transfer_characteristics"], tags["color_primaries"]
+                still = colours.from_video(still, transfer, primaries)
+            yield still, 0

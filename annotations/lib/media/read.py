@@ -8,10 +8,10 @@ from pathlib import Path
 
 from PIL import Image, UnidentifiedImageError
 
-from annotations.lib.media import gifs, limits, pictures
+from annotations.lib.media import gifs, limits, pictures, signatures
 from annotations.lib.media.limits import Unusable
+from annotations.lib.media.signatures import CLIPS
 
-CLIPS = ("mp4", "webm")
 DAMAGED = "the file is damaged or cut short"
 
 
@@ -29,7 +29,7 @@ class Media:
 
     @property
     def suffix(self) -> str:
-        return ".jpg" if self.format == "jpeg" else f".{self.format}"
+        return {"jpeg": ".jpg", "heif": ".heic"}.get(self.format, f".{self.format}")
 
     def index(self, position: str) -> int:
         return {"first": 0, "middle": self.frame_count // 2}[position]
@@ -74,20 +74,11 @@ def inspect(path: Path) -> Media:
         if head.startswith((b"GIF87a", b"GIF89a")):
             gif = gifs.Gif(path)
             return Media(path, "gif", gif.width, gif.height, len(gif.layers))
-        if kind := _clip_format(head):
+        if kind := signatures.clip_format(head):
             from annotations.lib.media import clips
 
             return Media(path, *clips.measure(path, kind))
         return Media(path, *pictures.measure(path))
-
-
-def _clip_format(head: bytes) -> str | None:
-    if head.startswith(b"\x1a\x45\xdf\xa3"):
-        return "webm"
-    # AVIF and HEIC pictures share MP4's container.
-    if head[4:8] == b"ftyp" and head[8:11] not in (b"avi", b"hei", b"mif"):
-        return "mp4"
-    return None
 
 
 @contextmanager
@@ -96,7 +87,8 @@ def _decoding() -> Iterator[None]:
         yield
     except UnidentifiedImageError as error:
         raise Unusable(
-            "not a readable GIF, MP4, WebM, WebP, PNG, JPEG, AVIF, BMP or TIFF file"
+            "not a readable GIF, MP4, MOV, WebM, MKV, AVI, WebP, PNG, JPEG, HEIC, AVIF, BMP or "
+            "TIFF file"
         ) from error
     except Image.DecompressionBombError as error:
         raise Unusable(f"over the limit of {limits.MAX_PIXELS:,} pixels") from error

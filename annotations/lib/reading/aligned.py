@@ -6,7 +6,14 @@ from pathlib import Path
 from annotations.lib.errors import Refused
 from annotations.lib.reading.columns import Column
 from annotations.lib.reading.source import Source
-from annotations.lib.reading.table import MOST_PROBLEMS, Layout, Problem, Row, parse_cell
+from annotations.lib.reading.table import (
+    MOST_PROBLEMS,
+    Layout,
+    Problem,
+    Row,
+    parse_cell,
+    parse_cells,
+)
 
 
 def scan_aligned(
@@ -27,7 +34,10 @@ def _rows(columns: list[Column], texts: Sequence[Iterator[str]], layout: Layout)
     problems: list[Problem] = []
     for line, cells in enumerate(zip(*texts, strict=True), 1):
         try:
-            values = {c.name: parse_cell(c, text) for c, text in zip(columns, cells, strict=True)}
+            values = {
+                column.name: (parse_cells if column.many else parse_cell)(column, text)
+                for column, text in zip(columns, cells, strict=True)
+            }
         except ValueError as error:
             problems.append((line, str(error)))
             if len(problems) == MOST_PROBLEMS:

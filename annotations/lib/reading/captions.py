@@ -3,18 +3,22 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from annotations.lib.advice import option
 from annotations.lib.errors import Refused
-from annotations.lib.reading import keys, limits
+from annotations.lib.languages import is_named
+from annotations.lib.reading import keys, limits, nested
 from annotations.lib.reading.aligned import scan_aligned
-from annotations.lib.reading.columns import Column, in_language, language_headings, plain
+from annotations.lib.reading.columns import Column, in_language
 from annotations.lib.reading.options import DEFAULTS, Options
 from annotations.lib.reading.table import MOST_PROBLEMS, Layout, Problem, Row, Table, scan
 
-RUN_ON = re.compile(rf"{keys.SUFFIX}(?:#\d+)?[\s,;|]+\S", re.IGNORECASE)
+RUN_ON = re.compile(rf"{keys.SUFFIX}(?:{keys.NUMBER})?[\s,;|]+\S", re.IGNORECASE)
+NOTHING = {"nan", "NaN", "NA", "N/A", "n/a", "NULL", "null", "None", "\\N"}  # as programs write it
+OFFSET = re.compile(r"[\d:]{1,8}(?:\.\d+)?")  # into a video, and not a time of the calendar
 
 
 class Caption(NamedTuple):
@@ -30,10 +34,12 @@ def _key(cell: str) -> str:
     return keys.pivot_key(cell)
 
 
-def sentence(cell: str) -> str:
+def sentence(cell: str) -> str | None:
+    if nested.is_packed(cell):
+        raise ValueError("is a list or an object. Put one sentence in each cell")
     if len(cell) > limits.MAX_SENTENCE:
         raise ValueError(f"is over {limits.MAX_SENTENCE:,} characters")
-    return cell
+    return None if cell in NOTHING else cell
 
 
 def is_prose(cell: str) -> bool:
@@ -54,6 +60,7 @@ PIVOT = Column(
     ),
     parse=_key,
     looks=keys.is_media,
+    join=keys.join,
     last_resort=("id", "name", "item"),
 )
 TEXT = Column(
@@ -64,12 +71,21 @@ TEXT = Column(
     ),
     blank=True,
     many=True,
+    packed=True,
     parse=sentence,
     looks=is_prose,
     advice=lambda: f", or give a line-aligned list of pivots with {option('pivot_list')}",
 )
 LANGUAGE = Column("language", ("lang",), required=False, needs_heading=True)
 CONDITION = Column("condition", required=False, needs_heading=True)
+# Where a clip lies in its video. They only show that the pivot column is not the whole key.
+SPAN = [
+    Column(edge, _names(names), required=False, needs_heading=True, many=True)
+    for edge, names in {
+        "start": "start_time start_sec start_seconds start_frame time_start segment segment_id",
+        "end": "end_time end_sec end_seconds end_frame time_end",
+    }.items()
+]
 
 
 def read_captions(
@@ -79,41 +95,64 @@ def read_captions(
     language: str | None = None,
     bare: bool = False,
     pivots: str | Path | None = None,
+    keyed: bool = True,
 ) -> Table[Caption]:
     """One Caption a description, whether a row has one or several.
 
     `language` picks among columns or rows in several languages. `bare` keeps pivots that have no
     description. `pivots` is a list of keys that is line-aligned with the sentences in `path`.
+    Unless `keyed`, the sentences need no pivots.
     """
-    names = language_headings(language) if language else ()
+    text = in_language(TEXT, language) if language else TEXT
     if pivots:
-        files = [(PIVOT, Path(pivots)), (TEXT, Path(path))]
+        files = [(PIVOT, Path(pivots)), (text, Path(path))]
         aligned, layout = scan_aligned(files, options.encoding)
         lone = {"language": None, "condition": None}
-        rows = (Row(r.line, r.values | lone | {"sentence": (r["sentence"],)}) for r in aligned)
-        return Table(_captions(rows, layout, names, bare), layout)
-    text = replace(in_language(TEXT, language) if language else TEXT, required=not bare)
-    found, layout = scan(Path(path), [PIVOT, text, LANGUAGE, CONDITION], options)
-    return Table(_captions(found, layout, names, bare), layout)
+        rows: Iterable[Row] = (Row(row.line, row.values | lone) for row in aligned)
+    else:
+        columns = [replace(PIVOT, required=keyed), replace(text, required=not bare)]
+        rows, layout = scan(Path(path), [*columns, LANGUAGE, CONDITION, *SPAN], options)
+        span = [heading for edge in SPAN for heading in layout.columns.pop(edge.name, [])]
+        layout.ignored += span
+        if span and keyed and all(PIVOT.rank(name) is None for name in options.columns):
+            rows = _of_whole_clips(rows, layout, span)
+    return Table(_captions(rows, layout, language, bare, keyed), layout)
+
+
+def _of_whole_clips(rows: Iterable[Row], layout: Layout, span: list[str]) -> Iterator[Row]:
+    """Two clips of one video must not become one pivot, or their sentences would be paired."""
+    spans: dict[str, str] = {}
+    for row in rows:
+        here = " ".join(filter(OFFSET.fullmatch, filter(None, row["start"] + row["end"])))
+        if here and spans.setdefault(row["pivot"], here) != here:
+            names = [heading.strip('"') for heading in layout.columns["pivot"] + span]
+            parts = " ".join(option("column", f"pivot={name}") for name in names)
+            raise Refused(
+                f"{layout.name}, {layout.unit} {row.line}: {row['pivot']} has several clips. To "
+                f"make each a pivot, give {parts}. For one pivot a video, give only the first.",
+                field="column",
+            )
+        yield row
 
 
 def _captions(
-    rows: Iterable[Row], layout: Layout, names: tuple[str, ...], bare: bool
+    rows: Iterable[Row], layout: Layout, language: str | None, bare: bool, keyed: bool
 ) -> Iterator[Caption]:
-    wanted = set(map(plain, names))
     problems: list[Problem] = []
-    empty = foreign = 0
+    wanted = cache(lambda name: not language or is_named(name, language))
+    skipped = 0
     for row in rows:
         if len(problems) == MOST_PROBLEMS:
             break
         cells = row.values
         key, texts = cells["pivot"], [*filter(None, cells["sentence"])]
-        if wanted and cells["language"] and plain(cells["language"]) not in wanted:
-            foreign += 1
-        elif texts and key:
+        if cells["language"] and not wanted(cells["language"]):
+            layout.note("skipped {} in other languages", row.line)
+            skipped += 1
+        elif texts and (key or not keyed):
             condition = (cells["condition"] or "").lower()
             for text in texts:
-                yield Caption(row.line, key, text, condition)
+                yield Caption(row.line, key or "", text, condition)
         elif texts:
             problems.append((row.line, "the pivot is empty"))
         elif key and _is_not_a_key(key, layout):
@@ -125,13 +164,14 @@ def _captions(
                 )
             )
         elif key and bare:
+            if "sentence" in layout.columns:
+                layout.note("found no sentence in {}", row.line)
             yield Caption(row.line, key, "")
         else:
-            empty += 1
+            layout.note("skipped {} with no sentence", row.line)
+            skipped += 1
     layout.refuse(problems)
-    layout.notes += [f"skipped {empty:,} with no sentence"] if empty else []
-    layout.notes += [f"skipped {foreign:,} in other languages"] if foreign else []
-    if layout.rows == empty + foreign:
+    if layout.rows == skipped:
         raise Refused(f"{layout} That leaves nothing. Check {option('lang')} and the columns.")
 
 

@@ -9,7 +9,7 @@ from annotations.lib.reading import folders
 from annotations.lib.reading.captions import Caption, read_captions
 from annotations.lib.reading.options import DEFAULTS, Options
 from annotations.lib.reading.scratch import Rows, Scratch
-from annotations.lib.reading.table import Layout, Table
+from annotations.lib.reading.table import Layout, Table, some
 
 TABLES = (".tsv", ".csv", ".jsonl", ".xlsx")
 
@@ -34,15 +34,19 @@ def read_catalogue(
 ) -> Catalogue:
     """Zips are unpacked under `store`. `only` is a list of the pivots to keep."""
     if path.is_dir() or _is_zip(path):
-        files = _media(path, store)
+        files, others = _media(path, store)
         catalogue = Catalogue(_listing(path, files), files, True)
     else:
         table = read_captions(path, options, language=language, bare=True, pivots=pivots)
         if media:
-            files = _media(media, store)
+            files, others = _media(media, store)
         else:
             files = folders.media_beside(path, (c.pivot for c in table)) if beside else {}
+            others = []
         catalogue = Catalogue(table, files, bool(media))
+    if others:
+        names = some([name.encode(errors="replace").decode() for name in others], most=20)
+        catalogue.captions.layout.notes.append(f"found no picture or clip in {names}")
     if only:
         _keep(catalogue.captions, only, options)
     return catalogue
@@ -52,14 +56,15 @@ def _is_zip(path: Path) -> bool:
     return path.is_file() and folders.is_media_zip(path)  # a pipe can be read only once
 
 
-def _media(path: Path, store: Path) -> folders.Files:
-    files = folders.media_in(folders.unpack(path, store) if _is_zip(path) else path)
+def _media(path: Path, store: Path) -> tuple[folders.Files, list[str]]:
+    folder, packed = folders.unpack(path, store) if _is_zip(path) else (path, [])
+    files, others = folders.media_in(folder)
     if not files:
         raise Refused(
             f"{path} holds no GIFs, clips or images (links that lead out of it are not followed). "
             "Check the path."
         )
-    return files
+    return files, packed + others
 
 
 def _listing(path: Path, files: folders.Files) -> Table[Caption]:

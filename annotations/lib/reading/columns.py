@@ -3,10 +3,17 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
+
+from annotations.lib.errors import Refused
+from annotations.lib.languages import is_named, resolve
+
+# What may stand beside a language's name in a heading: caption_hi, Hindi word, Answer.hindi.
+NOUNS = re.compile(
+    r"(?:translation|sentence|caption|description|text|word|meaning|gloss|answer)s?", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -17,10 +24,13 @@ class Column:
     blank: bool = False
     needs_heading: bool = False  # never assumed in a file with no header
     many: bool = False  # caption 1, caption 2, …: the value is a tuple, in the file's order
+    packed: bool = False  # with `many`: one cell may hold a list
     parse: Callable[[str], Any] | None = None  # raises ValueError("is not …")
     looks: Callable[[str], bool] | None = None  # finds the column by its cells if no heading does
     advice: Callable[[], str] = str  # said when a file with no header lacks the column
     last_resort: tuple[str, ...] = ()  # headings that count only if that fails too
+    language: str = ""  # a heading that names it is best, and cells in another are passed over
+    join: Callable[[list[str]], str] | None = None  # makes one cell of several chosen columns
 
     @cached_property
     def names(self) -> list[str]:
@@ -29,11 +39,21 @@ class Column:
         return [plain(name) for name in (others if self.name in others else (self.name, *others))]
 
     def rank(self, heading: str) -> int | None:
-        """How good a name this plain heading is for the column; 0 is best."""
-        forms = [heading]
+        """How good a name this heading is for the column; the lowest is best."""
+        forms = [plain(heading)]
+        label = _label(heading) if self.language and forms[0] not in self.last_resort else ""
+        if label and is_named(label, self.language):
+            exact = is_named(label, self.language, exactly=True)
+            return (-4 if exact else -2) + bool(NOUNS.search(heading))
         if self.many:
-            forms += [heading.rstrip("0123456789"), heading.removesuffix("s")]
+            forms += [plain(self.outer(heading))]
+            forms += [forms[-1].rstrip("0123456789"), forms[-1].removesuffix("s")]
         return next((self.names.index(form) for form in forms if form in self.names), None)
+
+    def outer(self, heading: str) -> str:
+        """caption.text is the caption, in records that wrap some captions and not others."""
+        outer, _, inner = heading.rpartition(".")
+        return outer if outer and self.many and plain(inner) in self.names else heading
 
 
 def plain(heading: str) -> str:
@@ -45,26 +65,24 @@ def plain(heading: str) -> str:
 
 def in_language(column: Column, tag: str) -> Column:
     """The column, preferably under a heading that names the language."""
-    names = language_headings(tag)
-    numbering = tuple(name for name in names if name in ("id", "no"))  # Indonesian, Norwegian
-    own = (name for name in (*names, column.name, *column.synonyms) if name not in numbering)
-    return replace(column, synonyms=tuple(own), last_resort=numbering)
+    numbering = tuple(name for name in ("id", "no") if is_named(name, tag))  # Indonesian, Norwegian
+    own = tuple(name for name in (column.name, *column.synonyms) if name not in numbering)
+    return replace(column, language=tag, synonyms=own, last_resort=numbering)
 
 
-def language_headings(tag: str) -> tuple[str, ...]:
-    """How people head a column of one language: hi, Hindi, हिन्दी, hin_Deva, caption_hi."""
-    from babel import Locale, UnknownLocaleError
-    from babel.core import get_global
+def names_a_language(heading: str) -> bool:
+    """A well-known one, since most short words are the code or the name of some language."""
+    from babel import localedata
 
-    code = re.split("[-_]", tag)[0].lower()
-    names = [tag, code, Locale("en").languages.get(code, code)]
-    with suppress(ValueError, UnknownLocaleError):  # CLDR does not know every native name
-        names.append(Locale.parse(code).get_language_name() or code)
-    names += [old for old, new in get_global("language_aliases").items() if new == code]
-    if likely := get_global("likely_subtags").get(code):
-        names += [name + part for name in names for part in likely.split("_")[1:]]
-    nouns = ("translation", "sentence", "caption", "description", "text")
-    return (*names, *(a + b for n in names for w in nouns for a, b in ((w, n), (n, w))))
+    try:
+        tag = resolve(label := _label(heading)).tag
+    except Refused:
+        return False
+    return tag == "en" or (len(label) > 3 and localedata.exists(tag.partition("-")[0]))
+
+
+def _label(heading: str) -> str:
+    return NOUNS.sub(" ", heading[:200]).strip(" _.-:#()[]0123456789")
 
 
 def whole_number(low: int, high: int) -> Callable[[str], int]:

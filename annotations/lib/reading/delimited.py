@@ -4,16 +4,23 @@ import csv
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import chain, islice
 
 from annotations.lib import formulas
 from annotations.lib.advice import option
 from annotations.lib.errors import Refused
-from annotations.lib.reading import limits, source
+from annotations.lib.reading import keys, limits, source
 from annotations.lib.reading.grid import Cells, Grid, filled, narrow, sample, usual
 
 FORMATS = {"\t": "TSV", ",": "CSV", ";": "CSV with semicolons"}
 QUOTED = re.compile(r'"(?:[^"]|"")*+"')
+# A file name, or an id such as clip_0042, and the mark after it.
+KEY = re.compile(
+    rf"([^\s,;|]+{keys.SUFFIX}(?:{keys.NUMBER})?|(?=[a-z_-]*[0-9])[a-z0-9_#-]{{5,}})"
+    r"(?: *(\|)| +(?![ ,;]))[^\t]+",
+    re.IGNORECASE,
+)
 LONGEST_CELL = 20  # lines that one quoted cell of a TSV may span
 
 csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_LINE))
@@ -35,8 +42,11 @@ def read(
             field="delimiter",
         )
     lines = chain(head, lines)
-    if delimiter == "\t":
-        rows = _tab_rows(name, lines, usual(line.count("\t") + 1 for line in written))
+    if delimiter == " " and _after_keys(written) == " ":
+        rows = _key_and_rest(lines)
+    elif delimiter in "\t|":
+        width = usual(line.count(delimiter) + 1 for line in written)
+        rows = _loose_rows(name, lines, delimiter, width)
     else:
         rows = _csv_rows(name, lines, delimiter)
     label = FORMATS.get(delimiter, f"text separated by {delimiter!r}")
@@ -49,12 +59,34 @@ def _choose(name: str, lines: list[str], headings: Callable[[list[str]], int]) -
     known = {mark: max(map(headings, rows), default=0) for mark, rows in split.items()}
     if known[best := max(known, key=known.__getitem__)] >= 2:
         return best
-    cut = {mark: sum(filled(row) > 1 for row in split[mark]) for mark in FORMATS}
+    if mark := _after_keys(lines):
+        return mark
+    cut = {mark: sum(map(partial(_is_cut, mark), lines, split[mark])) for mark in FORMATS}
     if cut["\t"] * 2 >= len(lines) or cut["\t"] >= max(cut.values()) > 0:
         return "\t"
     # Sentences hold commas and semicolons, keys seldom do: on a tie, the first mark separates.
     best = max(",;", key=lambda mark: (cut[mark], -sum(len(row[0]) for row in split[mark])))
     return best if cut[best] * 2 > len(lines) or ".csv" in name.lower() else "\t"
+
+
+def _after_keys(lines: list[str]) -> str:
+    """The bar or space that follows a key at the start of nearly every line, if one does."""
+    found = (KEY.fullmatch(line) for line in lines if not keys.is_media(line.rstrip()))
+    marks = [key[2] or " " for key in found if key]
+    rows = len(lines) - (len(lines) > 2)  # one may be a header
+    return marks[0] if len(marks) * 4 > rows * 3 else ""
+
+
+def _is_cut(mark: str, line: str, cells: list[str]) -> bool:
+    """Not by the comma of a sentence, which follows several words and has a space after it."""
+    first = cells[0]
+    prose = " " in first and line.startswith(f"{first}{mark} ") and not keys.is_media(first)
+    return filled(cells) > 1 and (mark == "\t" or not prose)
+
+
+def _key_and_rest(lines: Iterator[str]) -> Iterator[Cells]:
+    for number, line in enumerate(lines, 1):
+        yield number, [_unquoted(cell.strip()) for cell in line.split(maxsplit=1)]
 
 
 def _cells(line: str, mark: str) -> list[str]:
@@ -85,15 +117,15 @@ def _csv_rows(name: str, lines: Iterator[str], delimiter: str) -> Iterator[Cells
         ) from None
 
 
-def _tab_rows(name: str, lines: Iterator[str], width: int) -> Iterator[Cells]:
-    """Most TSV files quote nothing and spreadsheets quote like CSV, so judge row by row."""
+def _loose_rows(name: str, lines: Iterator[str], mark: str, width: int) -> Iterator[Cells]:
+    """Most files with tabs or bars quote nothing, but spreadsheets do, so judge row by row."""
     number = 1
     ahead: list[str] = []
     while (line := ahead.pop(0) if ahead else next(lines, None)) is not None:
-        cells, span = line.split("\t"), 1
+        cells, span = line.split(mark), 1
         if '"' in line:
             ahead += islice(lines, LONGEST_CELL - 1 - len(ahead))
-            cells, span = _quoted_row([line, *ahead], width)
+            cells, span = _quoted_row([line, *ahead], mark, width)
             del ahead[: span - 1]
         if len(cells) > limits.MAX_COLUMNS:
             cells = narrow(f"{name}, line {number}", cells)
@@ -101,14 +133,19 @@ def _tab_rows(name: str, lines: Iterator[str], width: int) -> Iterator[Cells]:
         number += span
 
 
-def _quoted_row(lines: list[str], width: int) -> tuple[list[str], int]:
+def _quoted_row(lines: list[str], mark: str, width: int) -> tuple[list[str], int]:
     """The cells of the row that starts these lines, and how many lines it takes."""
-    plain = lines[0].split("\t")
+    plain = lines[0].split(mark)
     with suppress(csv.Error):
-        reader = csv.reader((line + "\n" for line in lines), delimiter="\t", strict=True)
+        ended = (line + "\n" for line in lines)
+        reader = csv.reader(ended, delimiter=mark, skipinitialspace=mark == "|", strict=True)
         cells = next(reader)
         # Quotes that would swallow a second whole row are stray ones.
-        whole = sum(line.count("\t") + 1 >= width for line in lines[: reader.line_num])
+        whole = sum(line.count(mark) + 1 >= width for line in lines[: reader.line_num])
         if whole <= 1 and len(cells) == width:
             return cells, reader.line_num
-    return [c[1:-1].replace('""', '"') if QUOTED.fullmatch(c) else c for c in plain], 1
+    return list(map(_unquoted, plain)), 1
+
+
+def _unquoted(cell: str) -> str:
+    return cell[1:-1].replace('""', '"') if QUOTED.fullmatch(cell) else cell

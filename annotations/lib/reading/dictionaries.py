@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Container, Iterable, Sequence
-from itertools import chain, islice, product
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,10 +11,11 @@ from annotations.lib import meanings
 from annotations.lib.advice import option
 from annotations.lib.errors import Refused
 from annotations.lib.languages import resolve
-from annotations.lib.reading.columns import Column, in_language, language_headings
+from annotations.lib.reading.columns import Column, in_language
 from annotations.lib.reading.options import DEFAULTS, Options
-from annotations.lib.reading.pairs import SIDES, script_share
+from annotations.lib.reading.pairs import SIDES
 from annotations.lib.reading.table import Layout, Problem, Row, scan
+from annotations.lib.reading.written_in import script_share
 from annotations.lib.text import clean
 
 HEADINGS = (
@@ -43,7 +44,10 @@ def read_dictionary(
 
     An export's learnt rows are left out unless they were edited: a guess must not come back sure.
     """
-    columns = [_side(tag, names) for tag, names in zip(languages, HEADINGS, strict=True)]
+    columns = [
+        in_language(Column(tag, names, blank=True), tag)
+        for tag, names in zip(languages, HEADINGS, strict=True)
+    ]
     rows, layout = scan(path, [*columns, *OF_AN_EXPORT], options)
     head, sides = list(islice(rows, 200)), list(languages)
     if not options.columns and "exported_as" not in layout.columns:
@@ -68,7 +72,7 @@ def read_dictionary(
         if untouched and ours != meanings.OWNER:
             skipped["learnt and not edited"] += 1
         elif not words or (NO_MEANING.fullmatch(cell) and not row["exported_as"]):
-            skipped["with an empty side"] += 1
+            layout.note("skipped {} with an empty side", row.line)
         else:
             try:
                 said = [] if NO_MEANING.fullmatch(cell) else meanings.split(cell, languages[1])
@@ -87,13 +91,6 @@ def read_dictionary(
     layout.notes += [f"skipped {count:,} {why}" for why, count in skipped.items()]
     _shorten(found.values(), layout)
     return WordList(found, found.keys() - edited, layout)
-
-
-def _side(tag: str, names: tuple[str, ...]) -> Column:
-    """Also under a heading such as "Hindi word" or "Meaning (English)"."""
-    both = product(language_headings(tag)[:4], ("word", "words", "meaning", "meanings", "gloss"))
-    joined = tuple(name for a, b in both for name in (a + b, b + a))
-    return in_language(Column(tag, (*joined, *names), blank=True), tag)
 
 
 def _by_script(head: list[Row], languages: list[str], layout: Layout) -> list[str]:

@@ -35,7 +35,7 @@ def open_grid(
             raise Refused(f"{name} is {what}.")
     text = "".join(islice(source.pieces(), 16))  # enough for the longest first line
     if JSON.match(text) and not options.delimiter:
-        return records.read_json(source, text), source.encoding
+        return records.read_json(source, text, headings), source.encoding
     if TMX.match(text):
         return records.read_tmx(source), source.encoding
     if re.match(r"\s*<(?:!doctype )?html", text, re.IGNORECASE):

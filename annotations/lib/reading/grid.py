@@ -23,6 +23,7 @@ class Grid:
     delimiter: str = ""
     sheet: str = ""
     named: bool = False  # the first row is known to be the header
+    notes: list[str] = field(default_factory=list)
     head: list[Cells] = field(init=False)
 
     def __post_init__(self) -> None:

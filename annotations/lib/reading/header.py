@@ -6,8 +6,9 @@ from fnmatch import fnmatchcase
 
 from annotations.lib.advice import give, option
 from annotations.lib.errors import Refused
-from annotations.lib.reading import limits
-from annotations.lib.reading.columns import Column, plain
+from annotations.lib.languages import resolve
+from annotations.lib.reading import limits, written_in
+from annotations.lib.reading.columns import Column, names_a_language, plain
 from annotations.lib.reading.grid import Grid, filled, usual
 from annotations.lib.reading.keys import is_media
 from annotations.lib.reading.options import Options
@@ -31,7 +32,7 @@ class Finder:
         self.name, self.columns, self.options = name, columns, options
         self.chosen: dict[str, list[str]] = {}
         for wanted, where in options.columns.items():
-            column = next((c for c in columns if plain(wanted) in c.names), None)
+            column = next((c for c in columns if c.rank(wanted) is not None), None)
             if column is None:
                 known = ", ".join(c.name for c in columns)
                 raise Refused(
@@ -43,7 +44,7 @@ class Finder:
 
     def headings(self, cells: list[str]) -> int:
         """How many wanted columns this row names."""
-        names = {plain(cell) for cell in set(cells) if len(cell) < 60}
+        names = {cell for cell in cells if len(cell) < 60}
         return sum(
             any(_named(spot, cells) for spot in self.chosen[c.name] if not spot.isdecimal())
             if c.name in self.chosen
@@ -65,9 +66,12 @@ class Finder:
         for column in self.columns:
             if column.name in self.chosen:
                 continue
-            weak = [at for at in places[column.name] if plain(header[at]) in column.last_resort]
-            if weak or not places[column.name]:
-                places[column.name] = self._by_cells(column, header, body, places) or weak
+            named, others = places[column.name], _alike(column, body, _free(len(header), places))
+            weak = [at for at in named if plain(header[at]) in column.last_resort]
+            fitting = _in_language(column, body, named + others)
+            places[column.name] = [at for at in named if at in fitting and at not in weak] or (
+                self._by_cells(column, header, [at for at in others if at in fitting]) or weak
+            )
             if column.required and not places[column.name]:
                 raise self._ask(column, f"has no {column.name} column", header)
         return Plan(at + 1, places, header, len(header) if grid.delimiter else limits.MAX_COLUMNS)
@@ -93,27 +97,35 @@ class Finder:
         for column in self.columns:
             for spot in self.chosen.get(column.name, []):
                 found = _named(spot, header)
+                if wrapped := column.many and _named(spot, [*map(column.outer, header)]):
+                    found = sorted({*found, *wrapped})
                 if not found and spot.isdecimal() and 0 < int(spot) <= limits.MAX_COLUMNS:
                     found = [int(spot) - 1]
                 if not found:
                     raise self._ask(column, f"has no column {spot!r}", header)
                 places[column.name] = list(dict.fromkeys(places.get(column.name, []) + found))
-                if len(places[column.name]) > 1 and not column.many:
+                if len(found if column.join else places[column.name]) > 1 and not column.many:
                     raise self._ask(column, f"has several columns for {column.name}", header)
         return places
 
     def _by_heading(self, column: Column, header: list[str], places: Places) -> list[int]:
-        ranks = {at: column.rank(plain(header[at])) for at in _free(len(header), places)}
+        ranks = {at: column.rank(header[at]) for at in _free(len(header), places)}
         best = min((rank for rank in ranks.values() if rank is not None), default=-1)
         found = [at for at, rank in ranks.items() if rank == best]
         if len(found) > 1 and not column.many:
             raise self._ask(column, f"has several columns for {column.name}", header)
         return found
 
-    def _by_cells(self, column: Column, header: list[str], body: Sample, used: Places) -> list[int]:
-        looks = column.looks
-        found = [at for at in _free(len(header), used) if looks and _share(body, at, looks) > 0.5]
-        if len(found) > 1:
+    def _by_cells(self, column: Column, header: list[str], found: list[int]) -> list[int]:
+        """Choose among columns whose cells look right and whose headings are not known."""
+        if column.language and found:
+            found = [at for at in found if not names_a_language(header[at])]
+            if not found:
+                raise self._ask(column, f"has no {resolve(column.language).name} column", header)
+        # The end of a long heading may tell, as in annotations.result.value.text.
+        ends = [at for at in found if column.rank(header[at].rpartition(".")[2]) is not None]
+        found = ends or found
+        if len({header[at].rstrip("0123456789") if column.many else at for at in found}) > 1:
             raise self._ask(column, f"has several columns that may be the {column.name}", header)
         return found
 
@@ -125,7 +137,7 @@ class Finder:
         places = self._chosen([])
         for column in self.columns:
             if column.name not in places and column.looks and not column.many:
-                fits = [at for at in _free(width, places) if _share(body, at, column.looks) > 0.5]
+                fits = _alike(column, body, _free(width, places))
                 places |= {column.name: fits[:1]} if fits else {}
         for column in self.columns:
             if column.name in places:
@@ -134,7 +146,9 @@ class Finder:
             if column.needs_heading:
                 places[column.name] = []
             elif column.many:
-                places[column.name] = _like(column, body, free)
+                places[column.name] = _in_language(column, body, _like(column, body, free))
+            elif column.looks and not column.required:  # a lone column is for another
+                places[column.name] = free[:1] if len(free) > 1 else []
             else:
                 places[column.name] = free[:1] if column.required or not self.chosen else []
             if column.required and not places[column.name]:
@@ -182,6 +196,7 @@ def _named(spot: str, header: list[str]) -> list[int]:
         lambda cell: cell == spot,
         lambda cell: fnmatchcase(cell.casefold(), spot.casefold()),
         lambda cell: plain(cell) == plain(spot) != "",
+        lambda cell: spot.endswith(f".{cell}"),  # with the name of the list that was read
     ]
     found = ([at for at, cell in enumerate(header) if test(cell.strip())] for test in tests)
     return next(filter(None, found), [])
@@ -189,9 +204,21 @@ def _named(spot: str, header: list[str]) -> list[int]:
 
 def _like(column: Column, body: Sample, free: list[int]) -> list[int]:
     """The columns that hold such cells, else all that hold more than numbers."""
-    tests = (column.looks or bool, lambda cell: any(map(str.isalpha, cell)))
+    tests = (column.looks or bool, lambda cell: any(map(str.isalpha, cell)) and not is_media(cell))
     found = ([at for at in free if _share(body, at, test)] for test in tests)
     return next(filter(None, found), [])
+
+
+def _alike(column: Column, body: Sample, free: list[int]) -> list[int]:
+    return [at for at in free if column.looks and _share(body, at, column.looks) > 0.5]
+
+
+def _in_language(column: Column, body: Sample, found: list[int]) -> list[int]:
+    """Without the columns in other languages, unless that leaves none."""
+    if not column.language or len(found) < 2:
+        return found
+    texts = {at: " ".join(row[at] for row in body if at < len(row)) for at in found}
+    return [at for at in found if written_in.may_be(texts[at], column.language)] or found
 
 
 def _free(width: int, places: Places) -> list[int]:

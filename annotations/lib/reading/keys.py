@@ -5,12 +5,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from urllib.parse import unquote
 
-MOVING = ("gif", "apng", "webp", "mp4", "m4v", "webm")
-STILL = ("png", "jpg", "jpeg", "avif", "bmp", "tif", "tiff")
+MOVING = ("gif", "apng", "webp", "mp4", "m4v", "mov", "3gp", "webm", "mkv", "avi")
+STILL = ("png", "jpg", "jpeg", "jpe", "jfif", "heic", "heif", "hif", "avif", "bmp", "tif", "tiff")
 SUFFIX = rf"\.(?:{'|'.join(MOVING + STILL)})"
+NUMBER = r"(?:#[a-z]+)?#\d+"  # of a caption, as in name.jpg#0 or name.jpg#zhc#0
 URL = re.compile(r"https?://\S+", re.IGNORECASE)
-FILE = re.compile(rf"{SUFFIX}(?:#\d+)?\Z", re.IGNORECASE)
-FLICKR_NUMBER = re.compile(rf"({SUFFIX})#\d+\Z", re.IGNORECASE)
+FILE = re.compile(rf"{SUFFIX}(?:{NUMBER})?\Z", re.IGNORECASE)
+FLICKR_NUMBER = re.compile(rf"({SUFFIX}){NUMBER}\Z", re.IGNORECASE)
 COCO_PREFIX = re.compile(r"\A(?:COCO_[a-z]+\d{4}_)?(?=\d{12}\Z)0*")
 MOST_NAMESAKES = 20
 
@@ -22,6 +23,11 @@ def is_media(cell: str) -> bool:
 def pivot_key(cell: str) -> str:
     """The cell as given, less the caption number of Flickr's `name.jpg#0`."""
     return FLICKR_NUMBER.sub(r"\1", cell) if "#" in cell else cell
+
+
+def join(parts: list[str]) -> str:
+    """A key that spans columns: a folder and a file, or a video and where its clip lies."""
+    return ("/" if FILE.search(parts[-1]) else "_").join(filter(None, parts))
 
 
 def kind(key: str) -> str:

@@ -1,19 +1,18 @@
 """Parallel text: baseline corpora and controls."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, pairwise, starmap
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import regex
-
 from annotations.lib.errors import Refused
-from annotations.lib.languages import resolve, script_class
 from annotations.lib.reading.aligned import scan_aligned
 from annotations.lib.reading.captions import sentence
-from annotations.lib.reading.columns import Column, in_language, plain
+from annotations.lib.reading.columns import Column, in_language
 from annotations.lib.reading.options import DEFAULTS, Options
 from annotations.lib.reading.table import Layout, Row, Table, scan
+from annotations.lib.reading.written_in import may_be, script_share
 
 SIDES = (
     ("source", "src", "original", "source_text", "source_sentence", "sentence1"),
@@ -36,8 +35,8 @@ def read_pairs(
 ) -> Table[TextPair]:
     """Pairs from one table, or from two line-aligned files.
 
-    Sides are told by headings or file names (hi, Hindi, `train.hin`), else by their script, else
-    by their order. A pair with an empty side is skipped and counted.
+    Sides are told by headings or file names (hi, Hindi, `train.hin`), else by their script or
+    words, else by their order. A pair with an empty side is skipped and named.
     """
     files = [Path(paths)] if isinstance(paths, str | Path) else [Path(path) for path in paths]
     first, second = (
@@ -47,7 +46,8 @@ def read_pairs(
     if len(files) == 1:
         rows, layout = scan(files[0], [first, second, *extra], options)
     elif len(files) == 2:
-        if _ends_in(files[0], second) or _ends_in(files[1], first):
+        lean = [_mentions(file, first) - _mentions(file, second) for file in files]
+        if lean[0] < lean[1]:
             files.reverse()
         rows, layout = scan_aligned([(first, files[0]), (second, files[1])], options.encoding)
     else:
@@ -56,41 +56,40 @@ def read_pairs(
     head = list(islice(pairs, 200))
     if not head:
         raise Refused(f"{layout} That leaves no pair. Check the columns.")
-    if options.columns or not _reversed(head, first.name, second.name):
+    if options.columns or not (shown_by := _swap_reason(head, first.name, second.name)):
         return Table(chain(head, pairs), layout)
     table = Table(
         (p._replace(source=p.target, target=p.source) for p in chain(head, pairs)), layout
     )
-    layout.notes.append("swapped the two sides, as their scripts show")
+    layout.notes.append(f"swapped the two sides, as their {shown_by} show")
     return table
 
 
 def _pairs(
     rows: Iterable[Row], layout: Layout, first: str, second: str, extra: Sequence[Column]
 ) -> Iterator[TextPair]:
-    absent, empty = dict.fromkeys(column.name for column in extra), 0
+    absent = dict.fromkeys(column.name for column in extra)
     for row in rows:
         if row[first] and row[second]:
             yield TextPair(row.line, row[first], row[second], absent | row.values)
         else:
-            empty += 1
-    layout.notes += [f"skipped {empty:,} with an empty side"] if empty else []
+            layout.note("skipped {} with an empty side", row.line)
 
 
-def _ends_in(path: Path, column: Column) -> bool:
-    name = path.name.lower().removesuffix(".gz").removesuffix(".txt").rstrip(".0123456789")
-    return plain(name.rpartition(".")[2]) in column.names
+def _mentions(path: Path, column: Column) -> int:
+    """How often the file's name names that side, as train.fra, eng_Latn.dev and en-fr.fr do."""
+    words = re.split(r"[\s._-]+", path.name)
+    runs = [*words, *map("_".join, pairwise(words))]
+    return sum(column.rank(run) is not None for run in runs)
 
 
-def _reversed(pairs: list[TextPair], first: str, second: str) -> bool:
+def _swap_reason(pairs: list[TextPair], first: str, second: str) -> str:
+    """What shows that the sides are the wrong way round, if anything does."""
     sources = " ".join(pair.source for pair in pairs)
     targets = " ".join(pair.target for pair in pairs)
-    swapped = min(script_share(sources, second), script_share(targets, first))
-    return swapped > 0.5 > min(script_share(sources, first), script_share(targets, second))
-
-
-def script_share(text: str, tag: str) -> float:
-    """The share of the text's letters that are in the language's script; 1 if it has none."""
-    letters = "".join(filter(str.isalpha, text))
-    own = regex.findall(script_class(resolve(tag).script), letters)
-    return len(own) / len(letters) if letters else 1
+    given, swapped = [(sources, first), (targets, second)], [(sources, second), (targets, first)]
+    if min(starmap(script_share, swapped)) <= 0.5:
+        return ""
+    if min(starmap(script_share, given)) < 0.5:
+        return "scripts"
+    return "words" if not all(starmap(may_be, given)) and all(starmap(may_be, swapped)) else ""

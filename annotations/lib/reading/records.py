@@ -3,33 +3,39 @@
 import json
 import pickle
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from itertools import groupby
 from operator import itemgetter
-from types import GeneratorType, SimpleNamespace
+from types import SimpleNamespace
 from typing import Any
 
 from annotations.lib.errors import Refused
-from annotations.lib.reading import limits
+from annotations.lib.reading import limits, nested
 from annotations.lib.reading.documents import Document, check_length, not_json
-from annotations.lib.reading.grid import Cells, Grid, cell_text
+from annotations.lib.reading.grid import Cells, Grid
 from annotations.lib.reading.keys import is_media
 from annotations.lib.reading.scratch import Rows, Scratch
 from annotations.lib.reading.source import Source, check_ends, check_rows, check_size
 
 Records = Iterable[tuple[int, Any]]
+Headings = Callable[[list[str]], int]  # counts the known column names
 
-DEEPEST = 20
+MOST_LISTS = 20
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 
 
-def read_json(source: Source, start: str) -> Grid:
+def read_json(source: Source, start: str, headings: Headings) -> Grid:
     first, _, rest = start.lstrip().partition("\n")
     if rest.strip() and _is_json(first[: limits.MAX_LINE]):
         return _grid(source.name, "JSON Lines", "line", _json_lines(source))
     check_length(source)
-    label, records = _records_in(source) if first[0] == "{" else ("JSON", _under(source, None))
-    return _grid(source.name, label, "record", enumerate(records, 1))
+    notes: list[str] = []
+    label, records = "JSON", _under(source, [None])
+    if first[0] == "{":
+        label, records = _records_in(source, headings, notes)
+    grid = _grid(source.name, label, "record", enumerate(records, 1))
+    grid.notes = notes
+    return grid
 
 
 def _is_json(line: str) -> bool:
@@ -49,14 +55,14 @@ def _json_lines(source: Source) -> Records:
                 raise not_json(source.name, number, error) from None
 
 
-def _under(source: Source, wanted: str | None) -> Iterator[Any]:
-    return (value for key, value, listed in Document(source).parts() if key == wanted and listed)
+def _under(source: Source, wanted: Container[str | None]) -> Iterable[Any]:
+    return (value for key, value, listed in Document(source).parts() if listed and key in wanted)
 
 
-def _records_in(source: Source) -> tuple[str, Iterable[Any]]:
+def _records_in(source: Source, headings: Headings, notes: list[str]) -> tuple[str, Iterable[Any]]:
     """The format and the records of a document that is one object."""
     coco = {"images", "annotations"}
-    lists: set[str | None] = set()
+    lists: dict[str | None, int] = {}  # how many wanted columns the first record of each has
     names_a_file, by_file, last = False, True, None
     for key, value, listed in Document(source).parts():
         if key != last:
@@ -65,13 +71,15 @@ def _records_in(source: Source) -> tuple[str, Iterable[Any]]:
                 break
             by_file = by_file and _is_file(key)
             names_a_file = names_a_file or _is_file(value)
-            if listed and len(lists) < 2:
-                lists.add(key)
+            if listed and len(lists) <= MOST_LISTS:
+                lists[key] = headings([name for name, _ in _fields(value, source.name)])
     parts = Document(source).parts()
     if not coco:
         return "COCO captions", _coco(source.name, parts)
-    if len(lists) == 1 and not names_a_file:
-        return "JSON", _under(source, lists.pop())
+    if 0 < len(lists) <= (1 if by_file else MOST_LISTS) and not names_a_file:
+        best = [key for key, known in lists.items() if known == max(lists.values())]
+        notes += [f'did not read the list "{key}"' for key in lists if key not in best]
+        return "JSON", _under(source, best)
     if by_file:
         return "JSON", (
             {"pivot": key, "caption": (value for _, value, _ in group)}
@@ -174,7 +182,7 @@ def _grid(name: str, label: str, unit: str, records: Records) -> Grid:
     def place(record: Any, where: str) -> list[str]:
         seen: dict[str, int] = {}
         cells = [""] * len(header)
-        for key, text in _flatten(record, "", where):
+        for key, text in _fields(record, where):
             seen[key] = seen.get(key, 0) + 1
             if (at := places.setdefault((key, seen[key]), len(places))) == limits.MAX_COLUMNS:
                 raise Refused(
@@ -208,18 +216,8 @@ def _grid(name: str, label: str, unit: str, records: Records) -> Grid:
     return Grid(label, spread(), unit, named=any(header))
 
 
-def _flatten(value: Any, key: str, where: str, depth: int = 0) -> Iterator[tuple[str, str]]:
-    if depth > DEEPEST:
-        raise Refused(f"{where}: nested over {DEEPEST} levels deep. Give one flat record a row.")
-    if isinstance(value, dict):
-        for inner, part in value.items():
-            inner = f"{key}.{inner}" if key else inner
-            if isinstance(part, str):  # most are, and a call for each would double the time
-                yield inner, part
-            else:
-                yield from _flatten(part, inner, where, depth + 1)
-    elif isinstance(value, (list, GeneratorType)):
-        for part in value:
-            yield from _flatten(part, key, where, depth + 1)
-    else:
-        yield key, cell_text(value)
+def _fields(record: Any, where: str) -> Iterator[tuple[str, str]]:
+    try:
+        yield from nested.flatten(record)
+    except ValueError as error:
+        raise Refused(f"{where}: {error}. Give one flat record a row.") from None

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
@@ -10,6 +11,7 @@ from typing import Any, Generic, NoReturn, TypeVar
 
 from annotations.lib.advice import option
 from annotations.lib.errors import Refused
+from annotations.lib.reading import nested
 from annotations.lib.reading.columns import Column
 from annotations.lib.reading.formats import open_grid
 from annotations.lib.reading.grid import Grid
@@ -53,11 +55,22 @@ class Layout:
     ignored: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     rows: int = 0
+    counts: Counter[str] = field(default_factory=Counter)  # of the rows under each note
+    firsts: dict[str, list[str]] = field(default_factory=dict)
+
+    def note(self, what: str, line: int) -> None:
+        """Count and name a row under a note such as "skipped {} with no sentence"."""
+        self.counts[what] += 1
+        if self.counts[what] <= SHOWN:
+            self.firsts.setdefault(what, []).append(str(line))
 
     def __str__(self) -> str:
         how = filter(None, [self.format, self.encoding, self.sheet and f"sheet {self.sheet}"])
-        parts = [f"{name} from {_some(found)}" for name, found in self.columns.items()]
-        parts += [f"ignored {_some(self.ignored)}"] if self.ignored else []
+        parts = [f"{name} from {some(found)}" for name, found in self.columns.items()]
+        parts += [f"ignored {some(self.ignored, SHOWN)}"] if self.ignored else []
+        for what, count in self.counts.items():
+            lines = f"{self.unit}{'s' * (count > 1)} {some(self.firsts[what], SHOWN, count)}"
+            parts.append(f"{what.format(f'{count:,}')} ({lines})")
         rows = f"{self.rows:,} {'file' if self.unit == 'file' else 'row'}{'s' * (self.rows != 1)}"
         return f"Read {rows} of {self.name} ({', '.join(how)}): {'; '.join(parts + self.notes)}."
 
@@ -113,14 +126,14 @@ def _describe(layout: Layout, grid: Grid, plan: Plan) -> Layout:
     used = {at for cells in body for at, cell in enumerate(cells) if cell.strip()}
     labels = {at: f"column {at + 1}" for at in sorted(used)}
     labels |= {at: f'"{heading}"' for at, heading in enumerate(plan.header) if heading}
-    layout.header = plan.header
+    layout.header, layout.notes = plan.header, grid.notes
     for name, places in plan.places.items():
         if found := [labels.pop(at) for at in places if at in labels]:
             layout.columns[name] = list(dict.fromkeys(found))
     layout.ignored = list(dict.fromkeys(labels.values()))
     if above := grid.head[: plan.skip - bool(plan.header)]:
         texts = [f'{grid.unit} {n} "{" ".join(cells).strip()[:40]}"' for n, cells in above]
-        layout.notes.append(f"skipped above the table: {_some(texts)}")
+        layout.notes.append(f"skipped above the table: {some(texts)}")
     return layout
 
 
@@ -155,7 +168,11 @@ def _rows(grid: Grid, plan: Plan, columns: Sequence[Column], layout: Layout) -> 
 
 
 def _value(column: Column, places: list[int], cells: list[str]) -> Any:
-    if not column.many:
+    if column.join and len(places) > 1:
+        parts = [cells[at].strip() if at < len(cells) else "" for at in places]
+        value = parse_cell(column, column.join(parts))
+        empty = value is None
+    elif not column.many:
         value = parse_cell(column, cells[places[0]]) if places[0] < len(cells) else None
         empty = value is None
     else:
@@ -163,11 +180,22 @@ def _value(column: Column, places: list[int], cells: list[str]) -> Any:
         for at in places:
             if at >= len(cells):
                 break
-            value += (parse_cell(column, cells[at]),)
+            value += parse_cells(column, cells[at])
         empty = value.count(None) == len(value)
     if empty and column.required and not column.blank:
         raise ValueError(f"the {column.name} is empty")
     return value
+
+
+def parse_cells(column: Column, cell: str) -> tuple[Any, ...]:
+    """For a column of many values."""
+    if not (column.packed and nested.is_packed(cell := cell.strip())):
+        return (parse_cell(column, cell),)
+    try:
+        texts = nested.texts(cell, column)
+    except ValueError as error:
+        raise ValueError(f"the {column.name} {cell[:60]!r} {error}") from None
+    return tuple(parse_cell(column, text) for text in texts)
 
 
 def parse_cell(column: Column, cell: str) -> Any:
@@ -186,5 +214,6 @@ def parse_cell(column: Column, cell: str) -> Any:
         raise ValueError(f"the {column.name} {cell[:60]!r} {error}") from None
 
 
-def _some(names: Sequence[str]) -> str:
-    return ", ".join(names[:4]) + (f" and {len(names) - 4} more" if len(names) > 4 else "")
+def some(names: Sequence[str], most: int = 4, total: int = 0) -> str:
+    more = (total or len(names)) - most
+    return ", ".join(names[:most]) + (f" and {more:,} more" if more > 0 else "")

@@ -4,7 +4,7 @@ import pytest
 
 from annotations.lib.errors import Refused
 from annotations.lib.reading import Options, read_captions
-from tests.annotations.lib.reading.saving import WAYS, save
+from tests.annotations.lib.reading.saving import WAYS, delimited, save
 from tests.data import DATA, needs_data
 
 ROWS = [
@@ -42,6 +42,32 @@ SHAPES = {
         [{"gif": "a.gif", "captions": [ONE, TWO]}, {"gif": "b.gif", "captions": THREE}]
     ),
     "mapping": json.dumps({"a.gif": [ONE, TWO], "b.gif": THREE}),
+    "flickr cn": f"a.gif#zhc#0 {ONE}\na.gif#zhc#1 {TWO}\nb.gif#zhc#0 {THREE}\n",
+    "bars and no header": f"a.gif|{ONE}\na.gif|{TWO}\nb.gif|{THREE}\n",
+    "list in a cell": delimited(
+        [["gif", "raw"], ["a.gif", json.dumps([ONE, TWO])], ["b.gif", THREE]]
+    ),
+    "python list": f"a.gif\t{[ONE, TWO]}\nb.gif\t{[THREE]}\n",
+    "numpy list": delimited([["a.gif", f"[{ONE!r}\n {TWO!r}]"], ["b.gif", f"[{THREE!r}]"]]),
+    "three bars": f"a.gif\t{ONE} ||| {TWO}\nb.gif\t{THREE}\n",
+    "object in a cell": f"a.gif\t{json.dumps({'said1': ONE, 'said2': TWO, 'seconds': 9})}\n"
+    f"b.gif\t{ {'text': THREE, 'comments': 'a nice task'} }\n",
+    "wrapped answers": json.dumps(
+        [{"gif": "a.gif", "caption": {"text": [ONE, TWO]}}, {"gif": "b.gif", "caption": THREE}]
+    ),
+    "deep answers": json.dumps(
+        [
+            {"data": {"gif": key}, "by": "Asha Rao", "result": [{"value": {"text": texts}}]}
+            for key, texts in [("a.gif", [ONE, TWO]), ("b.gif", [THREE])]
+        ]
+    ),
+    "several lists": json.dumps(
+        {
+            "clips": [{"clip": "a.gif", "split": "train"}],
+            "train": [{"clip": key, "text": text} for key, text in ROWS[:2]],
+            "test": [{"clip": "b.gif", "text": THREE}],
+        }
+    ),
     "coco": json.dumps(
         {
             "images": [{"id": 7, "file_name": "a.gif"}, {"id": 9, "file_name": "b.gif"}],
@@ -107,6 +133,62 @@ def test_the_language_chooses_among_columns_and_rows(tmp_path):
         assert read(tmp_path, content, language="hi") == [["a.gif", "एक नाव"]]
     with pytest.raises(Refused, match="--column sentence=HEADING"):
         read(tmp_path, wide, language="ta")
+
+
+EN = ["a small boy is eating bread in the kitchen", "two women are walking along the street"]
+FR = ["un petit garçon mange du pain dans la cuisine", "deux femmes marchent le long de la rue"]
+TA = ["ஒரு சிறுவன் ரொட்டி சாப்பிடுகிறான்", "இரண்டு பெண்கள் நடக்கிறார்கள்"]
+
+
+@pytest.mark.parametrize(
+    "header",
+    ["", "image,caption,translation,text 2\n", "image,eng_Latn,Französisch,Caption (Tamil)\n"],
+)
+@pytest.mark.parametrize(("tag", "texts"), [("en", EN), ("fr", FR), ("ta", TA)])
+def test_a_column_in_another_language_is_passed_over(tmp_path, header, tag, texts):
+    content = header + delimited(zip(["a.jpg", "b.jpg"], EN, FR, TA, strict=True))
+    assert [text for _, text in read(tmp_path, content, language=tag)] == texts
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("image,English caption\na.jpg,a red taxi\n", "has no French column"),
+        ("a.jpg\t{'x': 'un chat noir', 'y': 'un chien'}\n", "line 1.*holds the fields x, y"),
+        ("a.jpg\t['un chat', 'un chien' oui]\n", "line 1.*cannot be read"),
+    ],
+)
+def test_what_is_no_sentence_of_the_language_is_refused(tmp_path, content, cause):
+    with pytest.raises(Refused, match=cause):
+        read(tmp_path, content, language="fr", bare=True)
+
+
+def test_a_key_may_span_columns(tmp_path):
+    rows = "video,start_time,end_time,text\nv1,0,4,a fox\nv2,0,4,a cat\n"
+    assert read(tmp_path, rows) == [["v1", "a fox"], ["v2", "a cat"]]
+    rows += "v1,7,9,a boat\n"
+    with pytest.raises(Refused, match=r"line 4.*pivot=video --column pivot=start_time"):
+        read(tmp_path, rows)
+    spanning = Options(columns={"pivot": ["video", "start_time", "end_time"]})
+    assert [key for key, _ in read(tmp_path, rows, spanning)] == ["v1_0_4", "v2_0_4", "v1_7_9"]
+    assert len(read(tmp_path, rows, Options(columns={"pivot": "video"}))) == 3
+
+
+def test_rows_that_give_no_sentence_are_named(tmp_path):
+    rows = 'file|lang|text\na.jpg|en|" Go " she says\nb.jpg|en a fox\nc.jpg|en|nan\nd.jpg|en|\n'
+    table = read_captions(save(tmp_path, rows), language="en")
+    assert [caption.text for caption in table] == ['" Go " she says']
+    assert "1 in other languages (line 3); skipped 2 with no sentence (lines 4, 5)" in str(
+        table.layout
+    )
+    listed = read_captions(save(tmp_path, rows), bare=True)
+    assert "found no sentence in 3 (lines 3, 4, 5)" in str(listed.layout)
+
+
+@pytest.mark.parametrize("header", ["", "sentence\n"])
+def test_sentences_may_come_without_pivots(tmp_path, header):
+    texts = [ONE, TWO, THREE, "at night, a cat hunts"]
+    assert read(tmp_path, header + "\n".join(texts), keyed=False) == [["", text] for text in texts]
 
 
 def test_a_sentence_that_is_also_a_heading_stays_data(tmp_path):

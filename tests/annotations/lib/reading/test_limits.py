@@ -45,7 +45,7 @@ def test_too_many_rows_are_refused_before_any_is_parsed(tmp_path, monkeypatch, s
     assert read(tmp_path, FORMATS[way](catalogue(49))) == catalogue(49)[1:]
     monkeypatch.setattr(table.Grid, "__post_init__", None)
     monkeypatch.setattr(documents, "decode", None)
-    monkeypatch.setattr("annotations.lib.reading.records._flatten", None)
+    monkeypatch.setattr("annotations.lib.reading.records._fields", None)
     with pytest.raises(Refused, match="over 50 rows"):
         read(tmp_path, FORMATS[way](catalogue(51)))
 

@@ -40,6 +40,23 @@ def test_aligned_files_are_told_apart_by_name_and_keep_their_alignment(tmp_path)
         read([english, save(tmp_path, "un bateau")], ("fr", "en"))
 
 
+@pytest.mark.parametrize(
+    "names",
+    [("eng_Latn.dev", "swh_Latn.dev"), ("a.en-sw.en", "a.en-sw.sw"), ("dev_English.txt", "other")],
+)
+def test_a_file_may_name_its_language_in_any_way(tmp_path, names):
+    files = [
+        save(tmp_path, text, name) for text, name in zip(("taxi", "teksi"), names, strict=True)
+    ]
+    assert read(files, ("sw", "en")) == read(files[::-1], ("sw", "en")) == [["teksi", "taxi"]]
+
+
+def test_words_tell_the_sides_where_the_script_is_the_same(tmp_path):
+    pair = ["Les enfants jouent dans le jardin.", "The children are playing in the garden."]
+    for written in (pair, pair[::-1]):
+        assert read(save(tmp_path, "\t".join(written)), ("fr", "en")) == [pair]
+
+
 @needs_data
 def test_real_aligned_files():
     tatoeba = [DATA / "parallel" / f"tatoeba.hin-eng.{end}" for end in ("eng", "hin")]
