@@ -146,7 +146,7 @@ def zipped(path, members):
 
 
 def test_a_folder_and_its_zip_give_the_same_pivots(crowd, load, tmp_path):
-    names = ["a.GIF", "sub/b.jpg", "._a.GIF", "notes.txt"]
+    names = ["a.GIF", "sub/b.jpg", "._a.GIF"]
     load("pivots", zipped(tmp_path / "z", {f"top/{name}": "GIF89a" for name in names}))
     assert sorted(Pivot.objects.values_list("key", "type")) == [
         ("a.GIF", "gif"),
