@@ -112,7 +112,7 @@ def generate(
         prompts = _texts(recipe, source, media, system, **how)
     else:
         files = (
-            media_in(media)
+            media_in(media)[0]
             if media
             else _collected(Collection.objects.named(collection), split, say)
         )

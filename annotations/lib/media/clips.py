@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import av
 from PIL import Image
@@ -47,9 +48,10 @@ def frames(path: Path, kind: str, start: int) -> Iterator[tuple[Image.Image, int
         usual = 1 / float(stream.guessed_rate or 25)
         # A frame tells its own length only from PyAV 15, which has no wheel for macOS 12.
         lengths: dict[int | None, int | None] = {}
-        codec = decoder = stream.codec_context
+        codec = stream.codec_context
+        decoder: Any = codec
         if "alpha_mode" in map(str.lower, stream.metadata) and codec.name in WITH_ALPHA:
-            decoder = av.VideoCodecContext.create(WITH_ALPHA[codec.name], "r")
+            decoder = av.CodecContext.create(WITH_ALPHA[codec.name], "r")
 
         def decode() -> Iterator[av.VideoFrame]:
             for packet in clip.demux(stream):

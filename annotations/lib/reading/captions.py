@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -78,11 +79,13 @@ TEXT = Column(
 )
 LANGUAGE = Column("language", ("lang",), required=False, needs_heading=True)
 CONDITION = Column("condition", required=False, needs_heading=True)
-# Where a clip lies in its video. They only show that the pivot column is not the whole key.
-SPAN = [
-    Column(edge, _names(names), required=False, needs_heading=True, many=True)
-    for edge, names in {
-        "start": "start_time start_sec start_seconds start_frame time_start segment segment_id",
+# The rest of a key. These are read only to see whether the pivot column is the whole of it.
+KEY_PARTS = [
+    Column(part, _names(names), required=False, needs_heading=True, many=True)
+    for part, names in {
+        "folder": "directory dir",
+        "segment": "segment_id segment_index clip_id clip_index clip_number",
+        "start": "start_time start_sec start_seconds start_frame time_start",
         "end": "end_time end_sec end_seconds end_frame time_end",
     }.items()
 ]
@@ -111,25 +114,28 @@ def read_captions(
         rows: Iterable[Row] = (Row(row.line, row.values | lone) for row in aligned)
     else:
         columns = [replace(PIVOT, required=keyed), replace(text, required=not bare)]
-        rows, layout = scan(Path(path), [*columns, LANGUAGE, CONDITION, *SPAN], options)
-        span = [heading for edge in SPAN for heading in layout.columns.pop(edge.name, [])]
-        layout.ignored += span
-        if span and keyed and all(PIVOT.rank(name) is None for name in options.columns):
-            rows = _of_whole_clips(rows, layout, span)
+        rows, layout = scan(Path(path), [*columns, LANGUAGE, CONDITION, *KEY_PARTS], options)
+        parts = {part.name: layout.columns.pop(part.name, []) for part in KEY_PARTS}
+        layout.ignored += chain(*parts.values())
+        chosen = any(PIVOT.rank(name) is not None for name in options.columns)
+        if keyed and not chosen and any(parts.values()):
+            headings = chain(parts.pop("folder"), layout.columns.get("pivot", []), *parts.values())
+            rows = _with_whole_keys(rows, layout, [heading.strip('"') for heading in headings])
     return Table(_captions(rows, layout, language, bare, keyed), layout)
 
 
-def _of_whole_clips(rows: Iterable[Row], layout: Layout, span: list[str]) -> Iterator[Row]:
+def _with_whole_keys(rows: Iterable[Row], layout: Layout, headings: list[str]) -> Iterator[Row]:
     """Two clips of one video must not become one pivot, or their sentences would be paired."""
-    spans: dict[str, str] = {}
+    seen: dict[str, int] = {}
     for row in rows:
-        here = " ".join(filter(OFFSET.fullmatch, filter(None, row["start"] + row["end"])))
-        if here and spans.setdefault(row["pivot"], here) != here:
-            names = [heading.strip('"') for heading in layout.columns["pivot"] + span]
-            parts = " ".join(option("column", f"pivot={name}") for name in names)
+        offsets = filter(OFFSET.fullmatch, filter(None, row["start"] + row["end"]))
+        rest = tuple(filter(None, (*row["folder"], *row["segment"], *offsets)))
+        if rest and seen.setdefault(row["pivot"], hash(rest)) != hash(rest):
+            whole = " ".join(option("column", f"pivot={heading}") for heading in headings)
+            alone = option("column", "pivot=" + layout.columns["pivot"][0].strip('"'))
             raise Refused(
-                f"{layout.name}, {layout.unit} {row.line}: {row['pivot']} has several clips. To "
-                f"make each a pivot, give {parts}. For one pivot a video, give only the first.",
+                f"{layout.name}, {layout.unit} {row.line}: {row['pivot']} stands for several clips "
+                f"or files. To make each a pivot, give {whole}. To join them, give {alone}.",
                 field="column",
             )
         yield row

@@ -86,7 +86,8 @@ def _is_cut(mark: str, line: str, cells: list[str]) -> bool:
 
 def _key_and_rest(lines: Iterator[str]) -> Iterator[Cells]:
     for number, line in enumerate(lines, 1):
-        yield number, [_unquoted(cell.strip()) for cell in line.split(maxsplit=1)]
+        cells = line.split(maxsplit=1) if KEY.fullmatch(line) else [line]
+        yield number, [_unquoted(cell.strip()) for cell in cells]
 
 
 def _cells(line: str, mark: str) -> list[str]:

@@ -12,7 +12,7 @@ from contextlib import suppress
 from functools import partial
 from itertools import chain, groupby, islice
 from pathlib import Path, PurePosixPath
-from typing import IO
+from typing import IO, Any
 
 from annotations.lib.errors import Refused
 from annotations.lib.media import signatures
@@ -81,7 +81,7 @@ def _hidden(name: str) -> bool:
     return name.startswith(".") or name == "__MACOSX"
 
 
-def _is_media(name: str, opened: Callable[[], IO[bytes]]) -> bool:
+def _is_media(name: str, opened: Callable[[], IO[Any]]) -> bool:
     """By its ending, which spares opening most files, or else by its content."""
     if keys.FILE.search(name):
         return True

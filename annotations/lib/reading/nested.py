@@ -12,8 +12,12 @@ from annotations.lib.reading.grid import cell_text
 
 DEEPEST = 20
 BARS = "|||"
-PACKED = re.compile(r"""[\[{][\s\[{]*+(?:[\]}]+|["'].*["'].*[\]}])""", re.DOTALL)
 STRING = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\"""")
+# Brackets and a string, then what follows it in a list or an object, even one that is cut short.
+PACKED = re.compile(
+    rf"""[\[{{(][\s\[{{(]*+(?:[\]}}]+\Z|(?:{STRING.pattern})\s*"""
+    r"""(?::|,?\s*["']|,\s*(?:[\d\[{]|null|None)|[,\s]*[\]}][\s\]}]*\Z|,\)\Z))"""
+)
 
 
 def flatten(value: Any, key: str = "", depth: int = 0) -> Iterator[tuple[str, str]]:
@@ -27,7 +31,7 @@ def flatten(value: Any, key: str = "", depth: int = 0) -> Iterator[tuple[str, st
                 yield inner, part
             else:
                 yield from flatten(part, inner, depth + 1)
-    elif isinstance(value, (list, GeneratorType)):
+    elif isinstance(value, (list, tuple, GeneratorType)):
         for part in value:
             yield from flatten(part, key, depth + 1)
     else:
@@ -35,12 +39,12 @@ def flatten(value: Any, key: str = "", depth: int = 0) -> Iterator[tuple[str, st
 
 
 def is_packed(cell: str) -> bool:
-    return BARS in cell or (cell.startswith(("[", "{")) and bool(PACKED.fullmatch(cell)))
+    return BARS in cell or (cell.startswith(("[", "{", "(")) and bool(PACKED.match(cell)))
 
 
 def unpack(cell: str) -> list[tuple[str, str]]:
     """The named texts in a packed cell, as JSON, Python or NumPy wrote them."""
-    if not PACKED.fullmatch(cell):
+    if not PACKED.match(cell):
         return [("", part) for part in cell.split(BARS)]
     try:
         try:

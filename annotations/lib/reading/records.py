@@ -69,7 +69,9 @@ def _records_in(source: Source, headings: Headings, notes: list[str]) -> tuple[s
             coco.discard(last := str(key))
             if not coco:
                 break
-            by_file = by_file and _is_file(key)
+            # Also {"video7": ["…"]}, but not {"train2014": [{…}]} or {"caption1": ["…"]}.
+            an_id = not listed and isinstance(value, list) and any(map(str.isdigit, last))
+            by_file = by_file and (_is_file(key) or (an_id and not headings([last])))
             names_a_file = names_a_file or _is_file(value)
             if listed and len(lists) <= MOST_LISTS:
                 lists[key] = headings([name for name, _ in _fields(value, source.name)])

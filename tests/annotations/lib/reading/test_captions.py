@@ -49,6 +49,7 @@ SHAPES = {
     ),
     "python list": f"a.gif\t{[ONE, TWO]}\nb.gif\t{[THREE]}\n",
     "numpy list": delimited([["a.gif", f"[{ONE!r}\n {TWO!r}]"], ["b.gif", f"[{THREE!r}]"]]),
+    "tuple": f"a.gif\t{(ONE, TWO)}\nb.gif\t{(THREE,)}\n",
     "three bars": f"a.gif\t{ONE} ||| {TWO}\nb.gif\t{THREE}\n",
     "object in a cell": f"a.gif\t{json.dumps({'said1': ONE, 'said2': TWO, 'seconds': 9})}\n"
     f"b.gif\t{ {'text': THREE, 'comments': 'a nice task'} }\n",
@@ -156,6 +157,8 @@ def test_a_column_in_another_language_is_passed_over(tmp_path, header, tag, text
         ("image,English caption\na.jpg,a red taxi\n", "has no French column"),
         ("a.jpg\t{'x': 'un chat noir', 'y': 'un chien'}\n", "line 1.*holds the fields x, y"),
         ("a.jpg\t['un chat', 'un chien' oui]\n", "line 1.*cannot be read"),
+        ('a.jpg\t["un chat", "un chi\n', "line 1.*cannot be read"),
+        ("dir,file,text\nx,a.jpg,un chat\ny,a.jpg,un chien\n", "pivot=dir --column pivot=file"),
     ],
 )
 def test_what_is_no_sentence_of_the_language_is_refused(tmp_path, content, cause):
@@ -172,6 +175,16 @@ def test_a_key_may_span_columns(tmp_path):
     spanning = Options(columns={"pivot": ["video", "start_time", "end_time"]})
     assert [key for key, _ in read(tmp_path, rows, spanning)] == ["v1_0_4", "v2_0_4", "v1_7_9"]
     assert len(read(tmp_path, rows, Options(columns={"pivot": "video"}))) == 3
+
+
+def test_ids_may_stand_where_file_names_do(tmp_path):
+    for content in ("# My clips\n" + "clip_01 a fox, red\n" * 2, '{"clip_01": ["a fox, red"]}'):
+        assert read(tmp_path, content)[0] == ["clip_01", "a fox, red"]
+
+
+def test_brackets_in_a_sentence_are_no_list(tmp_path):
+    rows = [["a.gif", '["Open"] is on a door'], ["b.gif", '("Hi", she says)'], ["c.gif", "[Music]"]]
+    assert read(tmp_path, WAYS["csv"](rows)) == rows
 
 
 def test_rows_that_give_no_sentence_are_named(tmp_path):
