@@ -90,7 +90,7 @@ def _fields(header: list[str], cells: tuple[str | None, ...]) -> dict[str, str]:
     found = defaultdict(list)
     for heading, cell in zip_longest(header, cells):
         parts = [("", "" if cell in BLANK else str(cell))]
-        if cell and heading.startswith("Answer.") and nested.is_packed(cell):
+        if cell and heading.lower().startswith("answer.") and nested.is_packed(cell):
             with suppress(ValueError):  # it is refused later, if it is wanted
                 parts = nested.unpack(cell)
         for name, text in parts:
@@ -99,6 +99,10 @@ def _fields(header: list[str], cells: tuple[str | None, ...]) -> dict[str, str]:
 
 
 def _cell(row: Row, place: Place) -> str:
+    if place[0] not in row.values:  # in this row, the answer that should hold it was not opened
+        for heading, cell in row.values.items():
+            if cell and place[0].startswith(f"{heading}."):
+                raise ValueError(f"{heading} is not valid JSON: {cell[:60]!r}")
     if len(place) == 1:
         return row.values.get(place[0], "")
     ticked = [_button(at)[1] for at in place if row.values.get(at, "").lower() == "true"]
@@ -149,7 +153,7 @@ def _matching(headings: Iterable[str], pattern: str) -> list[str]:
 
 def _inside(ticks: dict[str, bool], name: str, outer: str) -> list[str]:
     """The wanted fields of an answer that has several, or the buttons of a group."""
-    inner = [heading for heading in ticks if heading.startswith(f"{outer}.")]
+    inner = [heading for heading in ticks if heading.lower().startswith(f"{outer.lower()}.")]
     if all(ticks[heading] for heading in inner):
         return inner
     fields = {heading: heading[len(outer) + 1 :].partition(".")[0] for heading in inner}

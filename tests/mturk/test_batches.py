@@ -71,6 +71,10 @@ def test_a_reviewed_file_with_no_status_and_answers_in_json(collection, crowd, t
     assert "1 rejected (line 3)" in crowd("import_batch", path, "--lang", "hi", *columns)[1]
     found = Sentence.objects.filter(language="hi").values_list("pivot__key", "text")
     assert sorted(found) == [("g000.gif", said[0]), ("g001.gif", said[1])]
+    with path.open("a", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerow(["3", "7", "g004.gif", "g005.gif", answers[:-5], ""])
+    with pytest.raises(CommandError, match=r"line 4: Answer\.taskAnswers is not valid JSON"):
+        crowd("import_batch", path, "--lang", "hi", *columns)
 
 
 def buttons(score):

@@ -82,7 +82,8 @@ def names_a_language(heading: str) -> bool:
 
 
 def _label(heading: str) -> str:
-    return NOUNS.sub(" ", heading[:200]).strip(" _.-:#()[]0123456789")
+    heading = unicodedata.normalize("NFKC", heading[:200])
+    return NOUNS.sub(" ", heading).strip(" _.-:#()[]0123456789")
 
 
 def whole_number(low: int, high: int) -> Callable[[str], int]:
