@@ -2,12 +2,13 @@ from django.urls import path
 from django.views.generic import RedirectView
 
 from annotations.admin import urls as admin
-from annotations.views import intake, market, media, my_work, starting, tasks
+from annotations.views import intake, market, media, my_work, starting, study_link, tasks
 
 urlpatterns = [
     path("", RedirectView.as_view(pattern_name="admin:index")),
     path("admin/", admin.urls),
     path("c/<slug:code>/", starting.open_link, name="open-link"),
+    path("s/<slug:code>/", study_link.enter, name="study-link"),
     path("w/<str:token>/", my_work.home, name="home"),
     path("w/<str:token>/withdraw/", my_work.withdraw, name="withdraw"),
     path("w/<str:token>/c/<slug:code>/", starting.welcome, name="welcome"),

@@ -12,7 +12,7 @@ from tests import builders
 SLOW = (
     "tests/annotations/api/test_generated.py",
     "tests/benchmarks/",
-    "tests/browser/test_study.py",
+    "tests/browser/test_studies.py",
     "tests/operations/",
     "tests/recruiting/test_faults.py",
 )

@@ -14,7 +14,7 @@ FREE = (
     "crowd/settings.py",
     "annotations/migrations/",
     "annotations/demo/",
-    "annotations/actions/campaigns/studies.py",
+    "annotations/reports/studies/plans.py",
 )
 # A plug-in's further modules.
 OWN = {"rate": "annotations/kinds/pair_controls.py", "mturk": "mturk/"}

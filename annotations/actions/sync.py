@@ -9,6 +9,7 @@ from annotations.actions.market import arrivals, places, postings, rehearsals, t
 from annotations.actions.market.calls import Round, alone
 from annotations.actions.money import funding
 from annotations.actions.quality import controls, rescreening, writing_checks
+from annotations.actions.studies import launching
 from annotations.actions.work import consent, erased_text, expiry, review
 from annotations.lib.advice import run, speaking_to
 from annotations.lib.errors import Refused
@@ -35,6 +36,10 @@ def sync() -> Counter[str]:
         done += exchange(campaign)
     done.update(writing_checks.check())
     erased_text.finish()
+    if launched := +launching.advance_all():  # Last, since preparing media can take long.
+        done += launched
+        for campaign in Campaign.objects.exclude(stage=None).order_by("pk"):
+            done += exchange(campaign)
     return +done
 
 

@@ -22,6 +22,7 @@ PATIENCE = timedelta(seconds=3)
 RECENT = 100  # jobs among which one to reuse is looked for
 # A result's key -> the page to go on to. The value is the page's id, or its query.
 ONWARD = {
+    "study": ("admin:study", "Back to the study"),
     "campaign": ("admin:campaign", "Open the campaign"),
     "collection": ("admin:collection", "See the pivots"),
     "worker": ("admin:worker", "Back to the worker"),

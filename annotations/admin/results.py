@@ -57,15 +57,15 @@ def report(request: HttpRequest, name: str) -> HttpResponse:
         raise forms.alone(request, form, name)
     files = FORMATS | (ROWS if kind.rubric else {})
     files |= ANSWERS if isinstance(source, Campaign) else {}
-    return _report(request, files, form, name=name, **form.cleaned_data)
+    return show_report(request, files, form, name=name, **form.cleaned_data)
 
 
 @page("results/evaluation/<str:name>/", "evaluation")
 def evaluation(request: HttpRequest, name: str) -> HttpResponse:
-    return _report(request, FORMATS, None, name=name, evaluation=True)
+    return show_report(request, FORMATS, None, name=name, evaluation=True)
 
 
-def _report(
+def show_report(
     request: HttpRequest, files: dict[str, str], form: Options | None, **which: Any
 ) -> HttpResponse:
     name, format = which["name"], request.GET.get("format", "")

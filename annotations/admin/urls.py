@@ -14,7 +14,7 @@ MODULES = [
     "content.uploading",
     "campaigns.running",
     "campaigns.launching",
-    "campaigns.study",
+    "studies",
     "work.review",
     "work.workers",
     "work.people",

@@ -20,6 +20,7 @@ class JobResult(Shown):
     lines = serializers.ListField(child=serializers.CharField(), required=False)
     collection = serializers.IntegerField(required=False)
     campaign = serializers.IntegerField(required=False)
+    study = serializers.IntegerField(required=False)
     corpus = serializers.IntegerField(required=False)
     worker = serializers.IntegerField(required=False)
     report = serializers.CharField(required=False)

@@ -16,6 +16,7 @@ from annotations.api import (
     money,
     payouts,
     reports,
+    studies,
     training,
     workers,
 )
@@ -28,6 +29,7 @@ for resource in (
     content.Pivots,
     content.Sentences,
     content.Controls,
+    studies.Studies,
     campaigns.Campaigns,
     assignments.Assignments,
     workers.Workers,

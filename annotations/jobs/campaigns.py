@@ -1,32 +1,30 @@
-"""What campaigns would cost: a draft, the paper's whole study, and a lift in pay."""
+"""What campaigns would cost: a draft, and a lift in pay."""
 
 from decimal import Decimal
 from typing import Any
 
-from annotations.actions.campaigns import planning, studies
+from annotations.actions.campaigns import planning
 from annotations.actions.content import media
 from annotations.actions.money import bonus_costs
 from annotations.lib.errors import Refused
-from annotations.lib.languages import resolve
-from annotations.lib.progress import track
-from annotations.models import Campaign, Collection, Pivot
+from annotations.models import Campaign, Collection, Pivot, Stage
 from annotations.registry import KINDS
 
 PILOT = 20  # pivots
 
 
 def plan(
-    *, actor: str, collection: int, terms: dict[str, Any], prepare: bool = False
+    *, actor: str, collection: int, terms: dict[str, Any], prepare: bool = False, stage: int = 0
 ) -> dict[str, Any]:
     """Writes nothing, unless asked to prepare the media of the first task."""
-    found = Collection.objects.get(pk=collection)
-    whole = planning.price(found, terms)
+    found, owner = Collection.objects.get(pk=collection), Stage.objects.filter(pk=stage).first()
+    whole = planning.price(found, terms, owner)
     wanted = KINDS[whole.campaign.kind].media(whole.campaign)
     if prepare and wanted and whole.tasks:
         scenes = wanted.scenes.filter(pk__in=[unit.scene_id for unit in whole.tasks[0][1]])
         for frame in [*wanted.frames] or [""]:
             media.prepare(found, scenes, show=wanted.originals, frame=frame or None, actor=actor)
-        whole = planning.price(found, terms)
+        whole = planning.price(found, terms, owner)
     units = whole.tasks[0][1] if whole.tasks else []
     shown = {unit.pivot_id for unit in units if unit.scene_id} if wanted else set()
     result = {
@@ -43,29 +41,12 @@ def plan(
         "ready": Pivot.objects.filter(pk__in=shown).exclude(preview="").count() == len(shown),
     }
     if "limit" not in terms and "recollect" not in terms:
-        pilot = planning.price(found, terms | {"limit": PILOT})
+        pilot = planning.price(found, terms | {"limit": PILOT}, owner)
         if 0 < len(pilot.tasks) < len(whole.tasks) and not pilot.shortfall:
             result["pilot"] = {"tasks": len(pilot.tasks), "cost": str(pilot.cost), "size": PILOT}
     if whole.shortfall and "pilot" not in result:
         raise Refused(whole.shortfall, field="budget")
     return result
-
-
-def survey(*, actor: str, collection: int, languages: list[str]) -> dict[str, Any]:
-    """What each step would still publish, or why it must wait."""
-    found = Collection.objects.get(pk=collection)
-    listed, rows = list(studies.steps(found.language, languages)), []
-    for stage, terms in track(listed, "Pricing the stages", len(listed)):
-        row: dict[str, Any] = {"stage": stage, "language": resolve(terms["lang"]).name}
-        try:
-            plan = planning.plan(found, terms)
-        except Refused as refusal:
-            row["waits"] = str(refusal)
-        else:
-            row |= {"tasks": len(plan.tasks), "cost": str(plan.cost), "campaign": plan.campaign.pk}
-            row["currency"] = plan.campaign.currency
-        rows.append(row)
-    return {"steps": rows}
 
 
 def lift_cost(*, actor: str, campaign: int, hourly: str) -> dict[str, Any]:

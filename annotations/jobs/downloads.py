@@ -8,13 +8,14 @@ from typing import Any
 from annotations.actions.content import frames as frame_files
 from annotations.actions.content import splits
 from annotations.actions.installation import job_files
+from annotations.actions.studies import final_report
 from annotations.corpora import dictionary_exports, evaluations, exports, frozen
 from annotations.corpora.one_language import Sentences
 from annotations.corpora.pairs import Pairs
 from annotations.corpora.releases import About
 from annotations.lib.writing import csv_chunks
 from annotations.lib.writing.binary import zip_chunks
-from annotations.models import Campaign, Collection, Corpus
+from annotations.models import Campaign, Collection, Corpus, Study
 from annotations.recruiters import invitations
 from annotations.reports.content import pivots, samples
 from annotations.reports.results import judgements, statistics
@@ -76,7 +77,9 @@ def _told(export: dictionary_exports.Export) -> Result:
     return _file(export.file.name, export.file.chunks) | {"lines": export.lines()}
 
 
-def built(name: str, evaluation: bool = False, **options: Any) -> Any:
+def built(name: str, evaluation: bool = False, study: bool = False, **options: Any) -> Any:
+    if study:
+        return final_report.build(Study.objects.named(name))
     return evaluations.report(name) if evaluation else statistics.build(name, **options)
 
 

@@ -21,6 +21,7 @@ from annotations.jobs import (
     pairs,
     pivots,
     reports,
+    studies,
     tools,
     training,
 )
@@ -39,6 +40,8 @@ class Entry(NamedTuple):
 JOBS = {
     # Money that a person agreed to once is never committed a second time without them.
     "publish_hits": Entry(changes.publish, attempts=1),
+    "launch_stages": Entry(studies.launch, attempts=1),
+    "run_study": Entry(studies.agree, attempts=1),
     "lift_pay": Entry(changes.lift_pay, attempts=1),
     # Imports. The mturk package is above this one, so it is not imported in the usual way.
     "import_pivots": Entry(importing.import_pivots, form=imports.PivotsUpload),
@@ -72,7 +75,7 @@ JOBS = {
     "show_upload": Entry(pivots.look, PAGES, form=imports.PivotsUpload),
     "show_scores": Entry(pivots.tally, PAGES),
     "show_draft": Entry(campaigns.plan, PAGES),
-    "show_study": Entry(campaigns.survey, PAGES),
+    "show_study": Entry(studies.shown, PAGES),
     "show_lift_cost": Entry(campaigns.lift_cost, PAGES),
     "show_pairs": Entry(pairs.first_pairs, PAGES),
     "show_pairing": Entry(pairs.preview, PAGES),

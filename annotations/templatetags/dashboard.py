@@ -26,6 +26,7 @@ TONES = {
         "marked",
     ),
     "warning": (
+        "waiting",
         "paused",
         "held",
         "unconfirmed",

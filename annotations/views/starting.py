@@ -12,7 +12,7 @@ from annotations.models import Campaign, Worker
 from annotations.models.fields import new_code
 from annotations.recruiters import link
 from annotations.reports.work import consents
-from annotations.views import pages, payee
+from annotations.views import pages, payee, study_link
 from annotations.views.addresses import client_address
 from annotations.views.visitors import by_token, identity, may_enter, task_url
 
@@ -30,7 +30,7 @@ def open_link(request: HttpRequest, code: str) -> HttpResponse:
         return pages.notice("invited_only", campaign.pages_language, **anyone)
     if request.method != "POST":
         if refusal := offers.refusal(campaign, None):
-            return pages.notice(refusal, campaign.pages_language, **anyone)
+            return study_link.turn_away(refusal, campaign, None, **anyone)
         page = pages.campaign_page("work/welcome.html", campaign, 200, visit=new_code(), **anyone)
         # Or Back would give the next person on this phone a number that is already a worker.
         page["Cache-Control"] = "private, no-store"
@@ -38,7 +38,7 @@ def open_link(request: HttpRequest, code: str) -> HttpResponse:
     try:
         visitor = workers.admit(campaign, request.POST.get("visit", ""), client_address(request))
     except leases.TurnedAway as turned:
-        return pages.notice(turned.notice, campaign.pages_language, **anyone)
+        return study_link.turn_away(turned.notice, campaign, None, **anyone)
     return _agree(request, visitor, campaign)
 
 
@@ -60,7 +60,7 @@ def welcome(request: HttpRequest, visitor: Worker, code: str) -> HttpResponse:
         if assignment.campaign == campaign and not visitor.person.withdrawn_at:
             return pages.see_other(task_url(visitor, assignment))
     if refusal := offers.refusal(campaign, visitor.person):
-        return pages.notice(refusal, campaign.pages_language, **identity(visitor))
+        return study_link.turn_away(refusal, campaign, visitor, **identity(visitor))
     return pages.campaign_page("work/welcome.html", campaign, **identity(visitor))
 
 
@@ -95,4 +95,4 @@ def start(visitor: Worker, campaign: Campaign, *, new_payee: bool = False) -> Ht
             }
     if new_payee:
         context["payee"] = payee.shown(visitor, campaign)
-    return pages.notice(notice, campaign.pages_language, **identity(visitor), **context)
+    return study_link.turn_away(notice, campaign, visitor, **identity(visitor), **context)

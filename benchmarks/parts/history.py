@@ -22,7 +22,7 @@ workers/ workers/?q=w7 workers/1/ workers/1/bonus/ workers/1/erase/ workers/invi
 results/ tools/ tools/sample-size/ tools/check-sentences/ tools/translations/ tools/release/
 jobs/ log/ log/?campaign=1 log/?worker=1 log/?by=command team/ account/ languages/
 tools/controls/ payouts/ pivots/1/scores/ campaigns/1/bonus/?hourly=5 results/report/hi-en-rate/
-results/report/ta-gif/ results/pairs/?pair=ta-en campaigns/study/?languages=ta
+results/report/ta-gif/ results/pairs/?pair=ta-en
 """
 API = """
 collections/ pivots/ pivots/?collection=1 pivots/?split=test pivots/?key=77.gif

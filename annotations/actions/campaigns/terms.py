@@ -28,8 +28,13 @@ STORED = (
 )  # fmt: skip
 
 
-def draft(collection: Collection, data: Mapping[str, Any]) -> tuple[Campaign, dict[str, Any]]:
-    """Return the campaign that `data` describes, and its cleaned Terms."""
+def draft(
+    collection: Collection, data: Mapping[str, Any], *, pay_only: bool = False
+) -> tuple[Campaign, dict[str, Any]]:
+    """Return the campaign that `data` describes, and its cleaned Terms.
+
+    With `pay_only` the kind is not asked, since it refuses while it has nothing to show.
+    """
     terms = cleaned(Terms(data))
     kind = KINDS[terms["task"] or settings.DEFAULT_KIND]
     via = recruiter(terms["via"] or settings.DEFAULT_RECRUITER)
@@ -71,6 +76,11 @@ def draft(collection: Collection, data: Mapping[str, Any]) -> tuple[Campaign, di
     )
     if terms["grace_minutes"] is not None:
         campaign.grace_minutes = terms["grace_minutes"]
+    if pay_only:
+        via.configure(campaign, cleaned(via.Options(data)))
+        if terms["reward"] and not terms["currency"] and not via.marketplace:
+            _require_clear_currency(campaign)
+        return campaign, terms
     usual_name = kind.configure(campaign, cleaned(kind.Options(data)))
     if terms["redundancy"] not in (None, campaign.redundancy):
         raise Refused(

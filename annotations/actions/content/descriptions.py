@@ -122,6 +122,21 @@ def rescore(collection: Collection, pivot_ids: set[int]) -> None:
         Pivot.objects.filter(pk=pk, frame="").update(overlap_f1=score)
 
 
+def score_written(collection: Collection) -> None:
+    """Score the pivots that came with under two descriptions by what workers wrote of them."""
+    said = Sentence.objects.usable().filter(
+        pivot__collection=collection, pivot__frame="", language=collection.language, source=None
+    )
+    described = said.filter(origin=Sentence.Origin.WORKER).values("pivot")
+    rows = said.filter(pivot__in=described).order_by("pivot").values_list("pivot", "origin", "text")
+    scores = {}
+    for pivot, group in groupby(rows, itemgetter(0)):
+        _, origins, texts = zip(*group, strict=True)
+        if origins.count(Sentence.Origin.IMPORT) < 2:
+            scores[pivot] = mean_overlap_f1(texts)
+    bulk.update(Pivot, "overlap_f1", scores)
+
+
 def _origin(system: str) -> str:
     return (Sentence.Origin.MODEL if system else Sentence.Origin.IMPORT).value
 

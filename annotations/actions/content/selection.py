@@ -6,7 +6,7 @@ from collections import Counter
 from django.db import transaction
 from django.db.models import Q
 
-from annotations.actions.content import splits
+from annotations.actions.content import descriptions, splits
 from annotations.actions.content.splits import DEV, TEST, TRAIN
 from annotations.lib.advice import option
 from annotations.lib.errors import Refused
@@ -33,6 +33,7 @@ def select(
     available = pivots.filter(Q(problem="") | passing)
     splits.require_some(available)
     _check(available.count(), top, hold_out, dev)
+    descriptions.score_written(collection)
     if hold_out:
         # Reading gigabytes inside the transaction would keep workers waiting.
         splits.hash_files(splits.usable(collection)[: top + hold_out], "Comparing files")

@@ -17,7 +17,7 @@ from annotations.kinds.base import Unit
 from annotations.kinds.task_form import TaskForm
 from annotations.lib.csp import policy
 from annotations.lib.errors import Refused
-from annotations.models import Campaign, Collection, Job
+from annotations.models import Campaign, Collection, Job, Stage
 from annotations.models.roles import Role
 from annotations.reports.installation.translations import english_warning
 from annotations.reports.quality.presets import preset
@@ -35,6 +35,11 @@ def launch(request: HttpRequest, collection: int, given: dict[str, Any], cost: s
     return jobs.start(
         request, title, "publish_hits", collection=collection, terms=given, agreed=cost
     )
+
+
+def _launch_stage(request: HttpRequest, stage: Stage, cost: str, **more: int) -> HttpResponse:
+    which = {"study": stage.study_id, "stage": stage.name, "agreed": cost, **more}
+    return jobs.start(request, f"Launch {stage}", "launch_stages", **which)
 
 
 def _draft(pk: int) -> Job:
@@ -60,6 +65,8 @@ def new(request: HttpRequest) -> HttpResponse:
         initial = {"collection": earlier["collection"], **earlier["terms"]}
     elif pk := paging.number(request, "extend"):
         campaign = get_object_or_404(Campaign, pk=pk)
+        if campaign.stage:
+            return redirect("admin:study", campaign.stage.study_id)
         initial, title = terms.values_of(campaign), f"Extend {campaign}"
     with forms.asking(
         request,
@@ -78,11 +85,16 @@ def new(request: HttpRequest) -> HttpResponse:
 def draft(request: HttpRequest, pk: int) -> HttpResponse:
     job, campaign = _planned(request, pk)
     collection, given = job.arguments["collection"], job.arguments["terms"]
+    stage = Stage.objects.filter(pk=job.arguments.get("stage", 0)).first()
     match request.POST.get("do"):
         case "prepare":
-            return start_draft(request, collection=collection, terms=given, prepare=True)
+            return start_draft(request, **job.arguments | {"prepare": True})
         case "pilot" if pilot := job.result.get("pilot"):
+            if stage:
+                return _launch_stage(request, stage, pilot["cost"], limit=PILOT)
             return launch(request, collection, given | {"limit": PILOT}, pilot["cost"])
+        case "launch" if stage:
+            return _launch_stage(request, stage, job.result["cost"])
         case "launch":
             return launch(request, collection, given, job.result["cost"])
     return render(
@@ -90,6 +102,7 @@ def draft(request: HttpRequest, pk: int) -> HttpResponse:
         "dashboard/draft.html",
         f"{'Add to' if job.result['adds'] else 'Launch'} {job.result['name']}",
         job=job,
+        stage=stage,
         plan=job.result,
         campaign=campaign,
         english=english_warning(campaign.pages_language, campaign.kind, campaign.recruiter),

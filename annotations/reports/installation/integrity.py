@@ -7,14 +7,24 @@ from django.db import IntegrityError, connection
 from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet, Subquery, Sum
 from django.db.models.functions import Coalesce
 
-from annotations.models import Answer, Assignment, Campaign, Item, Payment, Sentence, Task, Worker
+from annotations.models import (
+    Answer,
+    Assignment,
+    Campaign,
+    Item,
+    Payment,
+    Sentence,
+    Study,
+    Task,
+    Worker,
+)
 from annotations.models.payouts import Payout
 from annotations.models.postings import Submission
 from annotations.models.work import CANT_TELL
 from annotations.registry import RECRUITERS
 from annotations.reports.campaigns import erased_items
 from annotations.reports.content import sources, stored_media
-from annotations.reports.money import payouts
+from annotations.reports.money import budgets, payouts
 from annotations.reports.snapshot import snapshot
 
 State, Pay = Assignment.State, Payment.State
@@ -65,6 +75,9 @@ def _places() -> Iterator[str]:
 
 
 def _budgets() -> Iterator[str]:
+    for study in Study.objects.order_by("pk"):
+        if (shared := sum(campaign.budget for campaign in budgets.of(study))) > study.budget:
+            yield f"The campaigns of {study} may spend {shared}, over its budget of {study.budget}."
     for campaign in Campaign.objects.order_by("pk"):
         bonuses = Payment.objects.filter(assignment__campaign=campaign, kind=Payment.Kind.BONUS)
         parts = [

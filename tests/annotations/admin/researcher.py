@@ -12,6 +12,7 @@ from django.urls import reverse
 from annotations.actions.corpora import freezing
 from annotations.actions.installation import accounts, tokens
 from annotations.actions.money import payees
+from annotations.actions.studies import creating
 from annotations.actions.work import review
 from annotations.admin.urls import site
 from annotations.corpora.recipes import Recipe
@@ -94,7 +95,9 @@ def furnish(owner, collection):
     owner.send(at("payouts"), sheet="1")
     owner.open(at("download-pivots", collection.pk))
     sentence = Sentence.objects.filter(answer__assignment=work).first()
+    stored = creating.create(actor="test", plan="gif-paper", lang=["hi"])
     arguments = {
+        **dict.fromkeys(["study", "steer-study", "change-study", "study-report"], stored.pk),
         **dict.fromkeys(["campaign", "change-campaign", "qr", "lift"], described.pk),
         **dict.fromkeys(["collection", "scores", "select", "media"], collection.pk),
         "download-pivots": collection.pk,
@@ -113,5 +116,7 @@ def furnish(owner, collection):
     urls = {
         name: at(name, *[arguments[name]] if page.pattern.pattern.converters else [])
         for name, page in site.pages.items()
+        if name != "change-stage"
     }
-    return SimpleNamespace(urls=urls, worker=worker, campaign=described, held=held)
+    urls["change-stage"] = at("change-stage", stored.pk, "hi-rate")
+    return SimpleNamespace(urls=urls, worker=worker, campaign=described, held=held, stored=stored)

@@ -21,9 +21,9 @@ READ = {
     "source", "download-pivots", "campaigns", "campaign", "review", "sentence", "workers", "worker",
     "results", "report", "evaluation", "pairs", "pairing", "corpus", "tools", "sample-size",
     "sample-translations", "account", "password", "log", "dictionary", "dictionary-word",
-    "one-language",
+    "one-language", "studies", "study", "study-report",
 }  # fmt: skip
-POST_ONLY = {"sync", "settle", "change-campaign", "block", "payee"}
+POST_ONLY = {"steer-study", "sync", "settle", "change-campaign", "block", "payee"}
 OWN = {"logout", "account", "password", "sample-size", "sample-translations"}
 SEES = {Role.READ_ONLY: READ, Role.REVIEWER: READ | {"controls"}}
 CHANGES = {
@@ -57,7 +57,7 @@ def test_a_role_sees_and_changes_only_what_is_its_own(study, role):
         response = researcher.open(url)
         allowed = (403, 405) if name in POST_ONLY else (200, 404) if name in SEES[role] else ()
         assert response.status_code in (allowed or [403]), name
-        for secret in ("asha@bank", study.worker.code, study.campaign.code):
+        for secret in ("asha@bank", study.worker.code, study.stored.code, study.campaign.code):
             assert secret not in text_of(response), name
         assert (researcher.post(url).status_code != 403) == (name in CHANGES[role]), name
     assert Event.objects.count() == events

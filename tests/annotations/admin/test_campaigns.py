@@ -4,7 +4,6 @@ import pytest
 
 from annotations.actions.campaigns import planning
 from annotations.actions.campaigns.terms import values_of
-from annotations.actions.content import selection
 from annotations.actions.work import leases
 from annotations.admin.campaigns import form as campaign_form
 from annotations.models import Answer, Campaign, Control, Event, Payment, Task
@@ -112,19 +111,3 @@ def test_steering_a_campaign(owner, collection):
         assert campaign.state == state
     assert campaign.options["signals"] == ["speed"]
     assert "up to date" in said(owner.send(at("sync")))
-
-
-def test_the_study_shows_what_waits_and_launches_a_stage(owner, collection):
-    selection.select(collection, top=5, hold_out=4)
-
-    def steps():
-        stages = owner.open(at("study")).context["stages"]
-        return stages["Describe the GIFs"]["steps"][0], stages["Rate the pairs"]["steps"][0]
-
-    describe, rate = steps()
-    assert (describe["cost"], "waits" in rate) == ("0.12", True)
-    assert "Nothing was published" in said(owner.send(at("study"), step=0, agreed="0.11"))
-    owner.send(at("study"), step=describe["number"], agreed=describe["cost"])
-    builders.fill(Campaign.objects.get())
-    describe, rate = steps()
-    assert (describe["summary"].done, describe["tasks"], rate["tasks"]) == (1, 0, 1)

@@ -7,6 +7,7 @@ from django.test import Client
 from annotations.actions.corpora import freezing
 from annotations.actions.installation import accounts, job_files, tokens
 from annotations.actions.money import payees, payout_sheets
+from annotations.actions.studies import creating
 from annotations.actions.work import workers
 from annotations.corpora.recipes import Recipe
 from annotations.jobs import queue
@@ -81,6 +82,7 @@ def study(owner, collection):
         "pivots": Pivot.objects.first(),
         "sentences": assignment.answers.first().sentences.get(),
         "controls": Control.objects.create(kind="rate", expected={"at_least": 4}),
+        "studies": creating.create(actor="test", plan="gif-paper", lang=["hi"]),
         "campaigns": campaign,
         "assignments": assignment,
         "workers": worker,

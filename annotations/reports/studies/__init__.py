@@ -1,0 +1,1 @@
+"""Studies: stored plans, whose stages own campaigns."""
