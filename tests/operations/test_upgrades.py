@@ -44,6 +44,9 @@ def test_an_earlier_database_is_upgraded_with_every_cell_kept(release, tmp_path)
     del before["annotations_tally"]  # totals, which are now counted from the rows
     for job in before["annotations_job"]:
         job["name"] = {"annotations.actions.long_work.sync_now": "sync_hits"}[job.pop("function")]
+    turns = {(row["worker_id"], row["campaign_id"]) for row in before["annotations_assignment"]}
+    agreed = [(row["worker_id"], row["campaign_id"]) for row in after["annotations_consent"]]
+    assert sorted(agreed) == sorted(turns)
     for table, old in before.items():
         assert old, table
         assert [{column: row[column] for column in old[0]} for row in after[table]] == old

@@ -76,12 +76,13 @@ def cards(request: HttpRequest) -> HttpResponse:
 
 @page("workers/consents/", "consents", see=Role.OWNER)
 def consents(request: HttpRequest) -> HttpResponse:
-    return jobs.offer(request, "download_consents", **_which(request))
+    """Always a new file: agreeing adds no event, so an earlier one could pass for current."""
+    return jobs.start(request, "The consent record", "download_consents", **_which(request))
 
 
 @page("workers/profiles/", "profiles", see=Role.OWNER)
 def profiles(request: HttpRequest) -> HttpResponse:
-    return jobs.offer(request, "download_profiles", **_which(request))
+    return jobs.start(request, "Profiles", "download_profiles", **_which(request))
 
 
 def _which(request: HttpRequest) -> dict[str, str]:

@@ -13,7 +13,7 @@ from annotations.lib.text import clean
 
 CASH = "cash"
 LONGEST_NAME = 100
-NOT_SAID = ("", "na", "prefernottosay", "unknown")  # as `plain` spells them
+NOT_SAID, NOT_KNOWN = "prefernottosay", ("", "na", "unknown")  # as `plain` spells them
 GENDERS = {
     **dict.fromkeys(["woman", "female", "f"], "woman"),
     **dict.fromkeys(["man", "male", "m"], "man"),
@@ -68,8 +68,15 @@ def _payee(cell: str, country: str) -> str:
         raise ValueError(f"cannot be paid. {error}") from None
 
 
-def _optional(parse: Callable[[str], str]) -> Callable[[str], str]:
-    return lambda cell: "" if plain(cell) in NOT_SAID else parse(cell)
+def _optional(parse: Callable[[str], str]) -> Callable[[str], str | None]:
+    """What is not known is left for the worker to be asked."""
+
+    def read(cell: str) -> str | None:
+        if plain(cell) in NOT_KNOWN:
+            return None
+        return "" if plain(cell) == NOT_SAID else parse(cell)
+
+    return read
 
 
 def _age(cell: str) -> str:
