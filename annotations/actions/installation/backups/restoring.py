@@ -61,6 +61,10 @@ def _restore(archive: Archive, actor: str) -> set[str]:
         with transaction.atomic():
             _require_empty(archive)
             _load(archive, _schema_of(archive))
+            if connection.vendor == "postgresql":
+                # It alters no table with checks pending, as one migration's writes would leave.
+                with connection.cursor() as cursor:
+                    cursor.execute("SET CONSTRAINTS ALL IMMEDIATE")
             call_command("migrate", verbosity=0)
             restored = _files(archive, undo)
             # Their uploads are not in a backup, and an archive must not choose what code runs.
