@@ -32,6 +32,7 @@ def import_batch(
     lang: str = "",
     pivot: str | None = None,
     skip_unknown: bool = False,
+    trust_language: bool = False,
     name: str = "",
     label: Sequence[str] = (),
 ) -> Result:
@@ -49,7 +50,13 @@ def import_batch(
         return _ratings(table, file, kind=task, name=name, actor=actor)
     captions, found = _captions(table, lang), Collection.objects.named(collection)
     done = ingest.add_sentences(
-        found, captions, language=lang, condition=pivot, skip_unknown=skip_unknown, actor=actor
+        found,
+        captions,
+        language=lang,
+        condition=pivot,
+        skip_unknown=skip_unknown,
+        trust_language=trust_language,
+        actor=actor,
     )
     return {"lines": str(done).splitlines(), "collection": found.pk}
 

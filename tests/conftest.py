@@ -14,6 +14,7 @@ SLOW = (
     "tests/benchmarks/",
     "tests/browser/test_review_by_phone.py",
     "tests/browser/test_studies.py",
+    "tests/browser/test_reviewing.py",
     "tests/operations/",
     "tests/recruiting/test_faults.py",
 )

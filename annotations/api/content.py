@@ -5,7 +5,7 @@ from typing import Any
 from django_filters import rest_framework as filters
 from rest_framework import serializers
 
-from annotations.actions.content import selection, sentences
+from annotations.actions.content import exclusion, sentences
 from annotations.actions.quality import controls
 from annotations.api.base import CSV, FILE, Resource, Row, Shown, download, operation
 from annotations.api.lists import Filters
@@ -46,15 +46,25 @@ class Pivots(Resource):
 
     @operation("post", Exclusion, Reason, role=Role.REVIEWER)
     def exclude(self, pivot: Pivot, reason: str) -> dict[str, Any]:
-        """Leave out an unsuitable pivot; the next best takes its place."""
-        heir = selection.exclude(pivot, reason, self.actor)
+        """Leave out an unsuitable pivot; the next best takes its place.
+
+        It leaves every task at once. A job then asks for a replacement in each of its campaigns.
+        """
+        heir = self._replacing(pivot, exclusion.exclude(pivot, reason, self.actor)).heir
         return {"pivot": self.get_object(), "replacement": heir and self.queryset.get(pk=heir.pk)}
 
     @operation("post", PivotSerializer, role=Role.REVIEWER)
     def restore(self, pivot: Pivot) -> Pivot:
         """Make a pivot usable again."""
-        selection.restore(pivot, self.actor)
+        self._replacing(pivot, exclusion.restore(pivot, self.actor))
         return self.get_object()
+
+    def _replacing(self, pivot: Pivot, done: exclusion.Outcome) -> exclusion.Outcome:
+        if done.items:
+            self.start(
+                f"Fill the tasks after the change to {pivot}", "replace_pivot", items=done.items
+            )
+        return done
 
 
 class SentenceSerializer(Row):

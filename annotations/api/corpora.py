@@ -3,8 +3,10 @@
 from typing import Any
 
 from django.http import StreamingHttpResponse
+from rest_framework import serializers
 
-from annotations.api.base import FILE, Resource, Row, download, operation
+from annotations.actions.corpora import freezing
+from annotations.api.base import FILE, Resource, Row, Shown, download, operation
 from annotations.corpora import exports, frozen
 from annotations.corpora.releases import About
 from annotations.forms.corpora import StoredExport
@@ -20,6 +22,10 @@ class CorpusSerializer(Row):
         ]  # fmt: skip
 
 
+class Deleted(Shown):
+    message = serializers.CharField()
+
+
 class Corpora(Resource):
     """Frozen corpora and imported baselines. `changed_at` is when an erasure took pairs out."""
 
@@ -33,3 +39,8 @@ class Corpora(Resource):
     ) -> StreamingHttpResponse:
         """Stream its pairs."""
         return download(*exports.download(frozen.Frozen(corpus, **part), format, About(*about)))
+
+    @operation("post", Deleted)
+    def remove(self, corpus: Corpus) -> dict[str, str]:
+        """Delete a frozen corpus, or a baseline that no campaign has shown."""
+        return {"message": freezing.delete(corpus, actor=self.actor)}

@@ -5,15 +5,36 @@ from typing import Any
 from rest_framework import parsers
 
 from annotations.api.activity import queued
-from annotations.api.base import Endpoints
+from annotations.api.base import Endpoints, Row, Shown, handler
 from annotations.forms import imports
 from annotations.forms.dictionary import DictionaryUpload
 from annotations.forms.tools import SentenceCheck
-from annotations.models import Job
+from annotations.models import Import, Job
+
+
+class ImportSerializer(Row):
+    class Meta:
+        model = Import
+        fields = ["id", "file", "summary", "actor", "created_at"]
+
+
+class ImportList(Shown):
+    results = ImportSerializer(many=True)
 
 
 class Imports(Endpoints):
     parser_classes = [parsers.MultiPartParser]
+    queryset = Import.objects.order_by("-pk")
+
+    @handler("get", ImportList)
+    def list(self) -> dict[str, Any]:
+        """The imports of pivots, sentences, baselines and ratings, newest first."""
+        return {"results": self.get_queryset()}
+
+    @queued(parser_classes=[parsers.JSONParser, parsers.MultiPartParser, parsers.FormParser])
+    def undo(self, found: Import) -> Job:
+        """Take out what it added. The job fails if anything depends on that."""
+        return self.start(f"Undo the import of {found.file}", "undo_import", number=found.pk)
 
     @queued(imports.PivotsUpload, detail=False)
     def pivots(self, **given: Any) -> Job:

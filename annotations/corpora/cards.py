@@ -47,7 +47,10 @@ def write(
     ratings: Sequence[str],
 ) -> str:
     languages = [resolve(tag) for tag in parts.languages]
-    title = "–".join(language.name for language in languages) + " descriptions of the same scenes"
+    conditions = sorted({condition for _split, condition in parts.counts})
+    text_only = conditions == [Pivot.Type.TEXT]
+    title = "–".join(language.name for language in languages)
+    title += " translations" if text_only else " descriptions of the same scenes"
     sides, assignments, scenes, scores = _survey(parts)
     total = sum(parts.counts.values())
     overlap = _overlap(scenes)
@@ -59,6 +62,8 @@ def write(
         "title": formats.markdown_text(title),
         "change": pairs.change if isinstance(pairs, Frozen) else "",
         "total": total,
+        "conditions": conditions,
+        "text_only": text_only,
         "recipe": pairs.recipe,
         "scenes": len(scenes),
         "settings": [

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from annotations.corpora import formats, releases, writers
 from annotations.corpora.formats import Parts
+from annotations.corpora.frozen import Frozen
 from annotations.corpora.pairs import Pairs
 from annotations.corpora.releases import About
 from annotations.lib.advice import option
@@ -77,7 +78,8 @@ def download(pairs: Pairs, format: str, about: About | None = None) -> Download:
 
 def _one_file(pairs: Pairs, format: str, about: About | None) -> tuple[str, Iterator[bytes]]:
     recipe = pairs.recipe
-    name = f"{'-'.join(recipe.languages)}.{recipe.split}"
+    stem = pairs.corpus.name if isinstance(pairs, Frozen) else "-".join(recipe.languages)
+    name = f"{stem}.{recipe.split}"
     name += "" if recipe.pivot == "both" else f".{recipe.pivot}"
     if format in ONE_FILE:
         salt = (about or About()).salted().salt

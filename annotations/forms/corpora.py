@@ -75,6 +75,10 @@ class Freezing(Naming, Pairing):
     pass
 
 
+class Deletion(Form):
+    """Delete a frozen corpus, or a baseline that no campaign has shown."""
+
+
 class Format(Form):
     """All but the format come out under `about`, as the arguments of corpora.releases.About."""
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django import forms
 from django.conf import settings
 
 from annotations.forms import fields, reading
@@ -14,6 +15,10 @@ from annotations.reports.results import judgements
 def rubrics() -> dict[str, str]:
     """The kinds whose judgements can be planned, or imported from an MTurk batch."""
     return {name: kind.rubric.label for name, kind in KINDS.items() if kind.rubric}
+
+
+def trust_language() -> forms.BooleanField:
+    return tick("Trust the language", "import the text even if it reads as another language")
 
 
 class PivotsUpload(Reading):
@@ -33,13 +38,15 @@ class PivotsUpload(Reading):
     )
     pivot = one_of(
         "Kind of pivot",
-        {"": "Default", "gif": "GIFs", "image": "Images"},
-        "what they are, where their keys do not show it (default: gif)",
+        {"": "Default", "gif": "GIFs", "image": "Images", "text": "Only text, to translate"},
+        "what they are, where their keys do not show it (default: gif; text for a pivot list with "
+        "no media)",
     )
     seed = whole("Seed", "of a new collection (default: 0)")
     only = File("Keep only", "a list of the pivots to keep")
     pivot_list = reading.pivot_list()
-    seldom = (*Reading.seldom, "pivot", "seed", "only", "pivot_list")
+    trust_language = trust_language()
+    seldom = (*Reading.seldom, "pivot", "seed", "only", "pivot_list", "trust_language")
 
     def clean(self) -> dict[str, Any]:
         if not (self.errors or self.cleaned_data["file"] or self.cleaned_data["media"]):
@@ -54,6 +61,7 @@ class AboutPivots(Upload):
         "image: the GIFs' frames (default: the file's condition column, else as imported)",
     )
     skip_unknown = tick("Skip unknown pivots", "pass over pivots that are not in the collection")
+    trust_language = trust_language()
 
 
 class SentencesUpload(AboutPivots):
@@ -65,12 +73,14 @@ class SentencesUpload(AboutPivots):
         "System", "the model that wrote them, which keeps them out of corpora and overlap F1"
     )
     pivot_list = reading.pivot_list()
-    seldom = (*Reading.seldom, "pivot_list")
+    seldom = (*Reading.seldom, "pivot_list", "trust_language")
 
 
 class PairsUpload(Upload):
     second = File("Second file", "if each language has its own file, line by line")
     pair = fields.pair()
+    trust_language = trust_language()
+    seldom = (*Reading.seldom, "trust_language")
 
 
 class CorpusUpload(PairsUpload):
@@ -125,4 +135,10 @@ class BatchUpload(AboutPivots):
         separator="\n",
     )
     field_order = ["file", "task", "column"]
-    seldom = ("encoding", "delimiter", "header", "sheet")
+    seldom = ("encoding", "delimiter", "header", "sheet", "trust_language")
+
+
+class Undoing(fields.Form):
+    """Take out the pivots, sentences, baseline or ratings of an import that nothing depends on."""
+
+    number = whole("Import", "its number", least=1, required=True)

@@ -7,8 +7,8 @@ from decimal import Decimal
 from typing import Any
 
 from annotations.actions import sync
-from annotations.actions.campaigns import publishing
-from annotations.actions.content import media, selection, splits
+from annotations.actions.campaigns import publishing, replacements
+from annotations.actions.content import exclusion, media, selection, splits
 from annotations.actions.corpora import freezing
 from annotations.actions.money import bonuses
 from annotations.actions.work import erasure, workers
@@ -42,7 +42,7 @@ def prepare_media(
     if retry:
         failed = found.pivots.exclude(problem="").filter(excluded=False).ranked()
         for pivot in track(failed, "Restoring pivots", len(failed)):
-            selection.restore(pivot, actor)
+            exclusion.restore(pivot, actor)
     scenes = splits.in_use(found)
     report = media.prepare(
         found, scenes, frame=frame or None, limit=limit, actor=actor, give_up=give_up
@@ -51,6 +51,10 @@ def prepare_media(
     ready = scenes.exclude(preview="").count()
     lines = [*report.notes, f"Ready to show: {ready:,}.", f"Of those, {report.prepared:,} new."]
     return {"lines": lines, "collection": collection}
+
+
+def replace(*, actor: str, items: list[int]) -> Result:
+    return {"lines": replacements.ask(items, actor=actor)}
 
 
 def publish(*, actor: str, collection: int, terms: dict[str, Any], agreed: str) -> Result:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from django.utils.module_loading import import_string
 
-from annotations.actions.content import importing
+from annotations.actions.content import importing, undoing
 from annotations.actions.corpora.dictionary import import_dictionary
 from annotations.actions.training import evaluations
 from annotations.forms import imports
@@ -43,6 +43,7 @@ JOBS = {
     "launch_stages": Entry(studies.launch, attempts=1),
     "run_study": Entry(studies.agree, attempts=1),
     "lift_pay": Entry(changes.lift_pay, attempts=1),
+    "replace_pivot": Entry(changes.replace, attempts=1),
     # Imports. The mturk package is above this one, so it is not imported in the usual way.
     "import_pivots": Entry(importing.import_pivots, form=imports.PivotsUpload),
     "import_sentences": Entry(importing.import_sentences, form=imports.SentencesUpload),
@@ -51,6 +52,7 @@ JOBS = {
     "import_ratings": Entry(importing.import_ratings, form=imports.RatingsUpload),
     "import_dictionary": Entry(import_dictionary, form=DictionaryUpload),
     "import_batch": Entry(import_string("mturk.importing.import_batch"), form=imports.BatchUpload),
+    "undo_import": Entry(undoing.undo),
     # Other changes
     "select_pivots": Entry(changes.select),
     "prepare_media": Entry(changes.prepare_media),

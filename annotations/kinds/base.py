@@ -68,7 +68,12 @@ class Slot:
 
     @property
     def erased(self) -> bool:
-        """Something that it shows was erased after the task was published."""
+        """Something that it shows was erased or excluded after the task was published."""
+        caption = self.control and self.control.caption
+        if (self.item and self.item.withdrawn) or (
+            caption and caption.pivot and caption.pivot.excluded
+        ):
+            return True
         return self.source_erased or "" in self.texts
 
 

@@ -60,6 +60,8 @@ class Captions(Judging):
         """Return the systems asked for, or else the imported ones, oldest first."""
         self.copy_options(campaign, options)
         source = options["source"] and resolve(options["source"]).tag
+        if not source and campaign.collection.is_text:
+            source = campaign.collection.language
         if source == campaign.language:
             raise Refused(
                 f"{option('source')} is the language translated from. Make it differ from "
@@ -113,7 +115,7 @@ class Captions(Judging):
             has = has & one if self.needs_every_system else has | one
         pivots = campaign.collection.pivots.filter(has)
         if not options["source"]:
-            return pivots
+            return pivots.exclude(type=Pivot.Type.TEXT)
         # A model's translation names only its pivot, so the pivot must have one evident source.
         own = self.sources(options["source"]).filter(pivot=OuterRef("pk"))
         rivals = self.sources(options["source"]).filter(

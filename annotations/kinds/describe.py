@@ -60,7 +60,7 @@ class Describe(Writing):
 
     def scenes(self, campaign: Campaign) -> PivotQuerySet:
         pivot, split = campaign.options["pivot"], campaign.options["split"]
-        scenes = campaign.collection.scenes(split)
+        scenes = campaign.collection.scenes(split).exclude(type=Pivot.Type.TEXT)
         if split == "heldout" and pivot != "both":
             return scenes.filter(test_condition=pivot)
         return scenes.filter(type=GIF) if pivot == GIF else scenes
@@ -72,6 +72,11 @@ class Describe(Writing):
     def units(self, campaign: Campaign, limit: int | None) -> Iterator[Unit]:
         options, pivots = campaign.options, campaign.collection.pivots
         scenes = self.scenes(campaign).values_list("pk", "type", "test_condition")[:limit]
+        if not scenes and campaign.collection.is_text:
+            raise Refused(
+                f"{campaign.collection} holds only sentences, so there is nothing to describe. "
+                f"{run('publish_hits', task='translate')}."
+            )
         if not scenes and options["split"] == "heldout":
             raise Refused(
                 f"No pivots are held out for this. {run('select_pivots', hold_out=None)}."

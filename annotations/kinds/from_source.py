@@ -11,8 +11,7 @@ from annotations.lib.advice import option
 from annotations.lib.errors import Refused
 from annotations.lib.languages import resolve
 from annotations.lib.overlap import mean_overlap_f1
-from annotations.lib.rules import Rules
-from annotations.lib.text import tokens
+from annotations.lib.rules import Rules, loosened
 from annotations.models import Answer, Campaign, Item, Sentence, Task, Worker
 from annotations.reports import draws
 
@@ -65,17 +64,8 @@ class FromSource(Writing):
         return slots
 
     def rules(self, campaign: Campaign, slot: Slot) -> Rules:
-        """The source decides a translation's length and form, so the rules give way to it."""
-        usual, size = Rules(**campaign.options["rules"]), len(slot.source)
-        return replace(
-            usual,
-            min_length=min(usual.min_length, max(1, len(tokens(slot.source)) // 3)),
-            max_length=max(usual.max_length, size),
-            max_characters=max(usual.max_characters, 4 * size),
-            one_sentence=False,
-            allow_digits=True,
-            allow_repeats=usual.allow_repeats or slot.may_repeat,
-        )
+        rules = loosened(Rules(**campaign.options["rules"]), slot.source)
+        return replace(rules, allow_repeats=rules.allow_repeats or slot.may_repeat)
 
     def sentences(self, campaign: Campaign, answers: list[Answer]) -> list[Sentence]:
         """A source that was corrected after publishing hands its translations to the revision."""

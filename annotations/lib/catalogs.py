@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from annotations.lib.errors import Refused
 from annotations.lib.languages import lineage
+from annotations.lib.text import lead
 
 if TYPE_CHECKING:
     from babel.messages.catalog import Catalog, Message
@@ -132,7 +133,10 @@ def _compile(sources: list[Path], target: Path) -> None:
         for message in catalog:
             if message.id and '"' not in "".join(forms(message.id)):
                 # A straight quote would end the HTML attribute that holds the string.
-                texts = [_curl_quotes(text) for text in forms(message.string)]
+                texts = [
+                    lead(_curl_quotes(text), PLACEHOLDER.sub("", text))
+                    for text in forms(message.string)
+                ]
                 message.string = tuple(texts) if message.pluralizable else texts[0]
         compiled = io.BytesIO()
         write_mo(compiled, catalog)

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import lru_cache
 from itertools import pairwise
 from typing import Any
@@ -11,6 +11,7 @@ import regex
 
 from annotations.lib.errors import Refused
 from annotations.lib.languages import script_class
+from annotations.lib.text import tokens
 
 UNSPACED_SCRIPTS = {
     *("Bali", "Hanb", "Hani", "Hans", "Hant", "Hira", "Hrkt", "Java", "Jpan", "Kana", "Khmr"),
@@ -127,6 +128,18 @@ def check(text: str, rules: Rules, earlier: Iterable[str] = ()) -> list[Problem]
     if not rules.allow_repeats and _spelling(text) in map(_spelling, earlier):
         problems.append(Problem("repeat"))
     return problems
+
+
+def loosened(usual: Rules, source: str) -> Rules:
+    """The source decides a translation's length and form, so the rules give way to it."""
+    return replace(
+        usual,
+        min_length=min(usual.min_length, max(1, len(tokens(source)) // 3)),
+        max_length=max(usual.max_length, len(source)),
+        max_characters=max(usual.max_characters, 4 * len(source)),
+        one_sentence=False,
+        allow_digits=True,
+    )
 
 
 def script_share(text: str, script: str) -> float:

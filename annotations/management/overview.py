@@ -26,6 +26,7 @@ STAGES = {
         "close_hits": "close a campaign for good",
         "sync_hits": "catch up with deadlines and marketplaces now",
         "import_sentences": "bring in earlier sentences, or a model's captions",
+        "undo_import": "take out an import that nothing depends on",
         "import_batch": "bring in a results file from MTurk's website",
     },
     "Review": {
@@ -49,6 +50,7 @@ STAGES = {
     "Get the results": {
         "estimate_pairs": "see how many good pairs each cut-off keeps",
         "export_corpus": "write the sentence pairs, or a release",
+        "delete_corpus": "delete a frozen corpus or a baseline",
         "export_consents": "write who agreed to which text, and when",
         "export_profiles": "write what workers have said about themselves",
         "rebuild_release": "check a release against its manifest",

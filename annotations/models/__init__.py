@@ -3,6 +3,7 @@ from annotations.models.content import Collection, Pivot, Sentence
 from annotations.models.controls import Control
 from annotations.models.corpora import Corpus, Pair
 from annotations.models.dictionary import DictionaryEntry
+from annotations.models.imports import Import
 from annotations.models.jobs import Job
 from annotations.models.ledger import Event, Payment
 from annotations.models.studies import Stage, Study
@@ -20,6 +21,7 @@ __all__ = [
     "Cover",
     "DictionaryEntry",
     "Event",
+    "Import",
     "Item",
     "Job",
     "Pair",

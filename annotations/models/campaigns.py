@@ -137,6 +137,8 @@ class Item(models.Model):
     condition = models.CharField(max_length=100, blank=True)
     # Of `first`, as it was published: the dictionary goes on changing, and a page must not.
     gloss = models.JSONField(null=True)
+    # Its scene was excluded or unselected, so its page leaves it out from then on.
+    withdrawn = models.BooleanField(default=False, db_default=False)
 
     class Meta:
         constraints = [

@@ -38,6 +38,11 @@ class Collection(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    @property
+    def is_text(self) -> bool:
+        """Whether its pivots are only sentences, with nothing to look at."""
+        return self.pivots.exists() and not self.pivots.exclude(type=Pivot.Type.TEXT).exists()
+
     def scenes(self, split: str = "train") -> "PivotQuerySet":
         """The usable imported pivots of train, dev, test or heldout (both), best first."""
         pivots = Pivot.objects.filter(collection=self, problem="").ranked()
@@ -65,6 +70,7 @@ class Pivot(models.Model):
     class Type(models.TextChoices):
         GIF = "gif"  # anything that moves
         IMAGE = "image"  # a still or a frame
+        TEXT = "text"  # only a sentence to translate
 
     class Split(models.TextChoices):
         UNUSED = "", "Unused"
@@ -87,12 +93,15 @@ class Pivot(models.Model):
     test_condition = models.CharField(max_length=5, choices=Type, blank=True)  # if held out
     published = models.BooleanField(default=False)  # freezes the role
     problem = models.TextField(blank=True)  # why it cannot be used
-    excluded = models.BooleanField(default=False)  # the problem is a person's decision
+    # The problem is a person's decision. Its frames are marked too.
+    excluded = models.BooleanField(default=False)
+    replaced = models.BooleanField(default=False, db_default=False)  # another has taken its place
 
     source = models.TextField(blank=True)  # a local file found at import
     file = models.CharField(max_length=200, blank=True)  # the original, in storage
     preview = models.CharField(max_length=200, blank=True)  # the light video or image workers get
     sha256 = models.CharField(max_length=64, blank=True)
+    look = models.TextField(null=True)  # noqa: DJ001 (its perceptual hash; None until it is read)
     width = models.PositiveIntegerField(null=True)
     height = models.PositiveIntegerField(null=True)
 

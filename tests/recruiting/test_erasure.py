@@ -139,3 +139,14 @@ def test_a_control_whose_source_is_erased_leaves_its_page(db, tmp_path):
     source = Sentence.objects.get(pivot=control.caption.pivot, language="en")
     erasure.erase(source.answer.assignment.worker, actor="test", waive_pay=True)
     assert not any(row.slot.control for row in builders.task_form(begun).rows)
+
+
+def test_an_excluded_pivot_leaves_a_marketplaces_task_and_work_begun_is_paid(market, crowd):
+    market.publish(limit=2, per_task=2)
+    begun = market.start()
+    crowd("exclude_pivot", "g000.gif")
+    market.hand_in(begun.answer())
+    market.sync()
+    assert (market.received(begun), market.free_places()) == (1, 1)
+    assert [each.pivot.key for each in Sentence.objects.filter(origin="worker")] == ["g001.gif"]
+    assert integrity.faults() == []

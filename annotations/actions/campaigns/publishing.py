@@ -8,7 +8,7 @@ from operator import attrgetter
 from typing import Any
 
 from django.db import connection, transaction
-from django.db.models import Max
+from django.db.models import Max, QuerySet
 
 from annotations.actions import bulk
 from annotations.actions.campaigns import cover, planning, terms
@@ -51,7 +51,7 @@ def publish(
                 f"{agreed}. Nothing was published. Publish again to agree to the new cost."
             )
         if plan.tasks:
-            _add_tasks(plan, actor)
+            add_tasks(plan, actor)
             controls.stock(plan.campaign)
     return plan, notes
 
@@ -94,7 +94,7 @@ def _prepare(collection: Collection, wanted: Media, limit: int | None, actor: st
             return notes
 
 
-def _add_tasks(plan: planning.Plan, actor: str) -> None:
+def add_tasks(plan: planning.Plan, actor: str) -> None:
     campaign = plan.campaign
     if campaign.stage:
         funding.lock_study(campaign.stage.study)
@@ -128,15 +128,18 @@ def _add_tasks(plan: planning.Plan, actor: str) -> None:
     if campaign.stage:
         funding.share_out(campaign.stage.study)
     shown = Item.objects.filter(task__campaign=campaign, task__number__gt=last).values("scene")
-    scenes = Pivot.objects.filter(pk__in=shown)
+    freeze_roles(campaign, Pivot.objects.filter(pk__in=shown))
+    reason = f"{len(plan.tasks)} tasks, {plan.cost} {campaign.currency}; budget {plan.budget}"
+    Event.objects.create(actor=actor, action="campaign.published", reason=reason, campaign=campaign)
+
+
+def freeze_roles(campaign: Campaign, scenes: QuerySet[Pivot]) -> None:
     collection = campaign.collection
     if collection.has_selection:
         scenes.update(published=True)
     # Descriptions in the collection's own language are what a later selection goes by.
     elif not (KINDS[campaign.kind].describes and campaign.language == collection.language):
         scenes.update(published=True, split=Pivot.Split.TRAIN)
-    reason = f"{len(plan.tasks)} tasks, {plan.cost} {campaign.currency}; budget {plan.budget}"
-    Event.objects.create(actor=actor, action="campaign.published", reason=reason, campaign=campaign)
 
 
 @transaction.atomic

@@ -9,6 +9,7 @@ from django.db import IntegrityError, transaction
 
 from annotations.actions import bulk
 from annotations.corpora.recipes import language_pair
+from annotations.lib import file_language
 from annotations.lib.errors import Refused
 from annotations.lib.progress import track
 from annotations.lib.reading import Options, read_pairs
@@ -16,10 +17,10 @@ from annotations.lib.reading.options import DEFAULTS
 from annotations.lib.reading.scratch import Scratch
 from annotations.lib.text import clean
 from annotations.lib.writing.rows import batches
-from annotations.models import Collection, Corpus, Event, Pair, Pivot, Sentence
+from annotations.models import Collection, Corpus, Event, Import, Pair, Pivot, Sentence
 
 # A baseline's name is its condition in reports.
-RESERVED = (*Pivot.Type.values, "none", "paired", "rewritten")
+RESERVED = (Pivot.Type.GIF.value, Pivot.Type.IMAGE.value, "none", "paired", "rewritten")
 
 
 def import_corpus(
@@ -28,6 +29,7 @@ def import_corpus(
     *,
     pair: str,
     name: str,
+    trust_language: bool = False,
     options: Options = DEFAULTS,
     actor: str,
 ) -> str:
@@ -40,6 +42,8 @@ def import_corpus(
     if name in RESERVED or len(name) > 100:
         raise Refused(f"Choose a name of at most 100 characters other than {', '.join(RESERVED)}.")
     table = read_pairs(paths, languages, options)
+    if not trust_language:
+        file_language.check_pairs(table, languages)
     cleaned = ((clean(row.source, languages[0]), clean(row.target, languages[1])) for row in table)
     scratch = Scratch()
     scratch.fill("pairs", "source, target", filter(all, cleaned))
@@ -58,6 +62,7 @@ def import_corpus(
         for batch in batches(track(pairs, "Adding pairs", size)):
             _store(corpus, batch, languages)
         Event.objects.create(actor=actor, action="corpus.imported", reason=outcome)
+        Import.objects.create(corpus=corpus, file=table.layout.name, summary=outcome, actor=actor)
     return f"{table.layout}\n{outcome}"
 
 

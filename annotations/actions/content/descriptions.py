@@ -5,6 +5,7 @@ from itertools import groupby, islice
 from operator import itemgetter
 
 from annotations.actions import bulk
+from annotations.lib import file_language
 from annotations.lib.advice import option
 from annotations.lib.errors import Refused
 from annotations.lib.overlap import mean_overlap_f1
@@ -14,6 +15,7 @@ from annotations.lib.reading.scratch import Scratch
 from annotations.lib.text import clean
 from annotations.models import Collection, Pivot, Sentence
 from annotations.models.content import SentenceQuerySet
+from annotations.reports.quality.presets import preset
 
 DESCRIPTIONS = "SELECT key, text FROM said WHERE text != '' AND NOT still"
 FORGET = (
@@ -78,6 +80,16 @@ class Incoming(Scratch):
             described = self.run(f"{texts} ORDER BY key")
         self.fill("scores", "key, score", _scores(described), "key")
         return known
+
+    def check_language(self, name: str) -> None:
+        written = "SELECT text FROM said WHERE text != ''"
+        step = self.count(written) // file_language.SAMPLE + 1
+        some = [text for (text,) in islice(self.run(f"{written} ORDER BY rowid"), 0, None, step)]
+        file_language.check(name, some, self.language)
+        if not self.system:  # A model may well fail to write the script, and is judged for that.
+            file_language.check_script(
+                name, some, self.language, preset(self.language).rules.script
+            )
 
     def check_counts(self) -> None:
         query = f"SELECT key, count(*) FROM ({DESCRIPTIONS}) GROUP BY 1 HAVING count(*) > ?"

@@ -6,7 +6,7 @@ from pathlib import Path
 from django.conf import settings
 
 from annotations.actions import bulk
-from annotations.actions.content import storage
+from annotations.actions.content import storage, undoing
 from annotations.actions.content.descriptions import Incoming
 from annotations.lib.advice import give, option
 from annotations.lib.errors import Refused
@@ -16,7 +16,8 @@ from annotations.lib.reading import Caption, Layout, Options, Table, keys, read_
 from annotations.lib.reading.catalogue import Catalogue, read_catalogue
 from annotations.lib.reading.options import DEFAULTS
 from annotations.lib.reading.written_in import script_share
-from annotations.models import Collection, Event, Pivot
+from annotations.lib.writing.rows import batches
+from annotations.models import Collection, Event, Import, Pivot
 
 FIRST_COLLECTION = "default"
 LONGEST_NAME = 100
@@ -59,13 +60,14 @@ def import_pivots(
     pivots: Path | None = None,
     only: Path | None = None,
     seed: int | None = None,
+    trust_language: bool = False,
     options: Options = DEFAULTS,
     actor: str = "command",
 ) -> Imported:
     """Import a catalogue, folder or zip into the named collection, which is made if need be.
 
-    For an upload, pass beside=False: what lies beside it is not its media. `kind` is gif or image,
-    for keys whose ending does not tell.
+    For an upload, pass beside=False: what lies beside it is not its media. `kind` is gif, image or
+    text, for keys whose ending does not tell.
     """
     target = _collection(collection, language, seed)
     tag = resolve(language).tag if language else target.language
@@ -74,12 +76,15 @@ def import_pivots(
         language=tag, media=media, beside=beside, pivots=pivots, only=only,
     )  # fmt: skip
     incoming = Incoming(catalogue.captions, tag, condition=Pivot.Type.GIF)
+    if not trust_language:
+        incoming.check_language(catalogue.captions.layout.name)
     if not target.pk and tag == target.language:  # before a collection is made for them
         incoming.check_counts()
     with bulk.importing():
         target, _ = Collection.objects.select_for_update(no_key=True).get_or_create(
             name=target.name, defaults={"language": target.language, "seed": target.seed}
         )
+        before = undoing.highest_ids()
         incoming.run("CREATE TABLE listed AS SELECT key, min(rowid) AS first FROM said GROUP BY 1")
         incoming.load_pivots(target)
         result = _compare(target, catalogue.captions.layout, incoming)
@@ -90,7 +95,9 @@ def import_pivots(
             "CREATE TABLE fresh AS SELECT key, kind(key) AS type, score FROM listed LEFT JOIN "
             "scores USING (key) WHERE key NOT IN (SELECT key FROM pivots) ORDER BY first"
         )
-        incoming.run("UPDATE fresh SET type = ? WHERE type = ''", [kind or "gif"])
+        # Sentences that come with a list of ids, and with nothing to look at, are only text.
+        kind = kind or ("text" if pivots and not catalogue.files and _no_media(incoming) else "gif")
+        incoming.run("UPDATE fresh SET type = ? WHERE type = ''", [kind])
         fresh = incoming.rows("SELECT * FROM fresh ORDER BY rowid")
         result.pivots = bulk.insert(
             Pivot, ["key", "type", "overlap_f1"], fresh, collection_id=target.pk
@@ -98,10 +105,12 @@ def import_pivots(
         result.known_pivots = incoming.count("SELECT 1 FROM listed") - result.pivots
         if result.pivots:
             incoming.load_pivots(target)
+        if kind == Pivot.Type.TEXT:
+            result.notes.append(_mark_as_text(target, incoming))
         if catalogue.files:
             _attach(target, incoming, catalogue)
             result.notes[:0] = _media_note(incoming, catalogue.asked_for_media)
-        _store(result, incoming, actor)
+        _store(result, incoming, actor, before)
     storage.share_sources(target.pivots.all())
     return result
 
@@ -115,6 +124,7 @@ def import_sentences(
     condition: str | None = None,
     skip_unknown: bool = False,
     pivots: Path | None = None,
+    trust_language: bool = False,
     options: Options = DEFAULTS,
     actor: str = "command",
 ) -> Imported:
@@ -123,7 +133,7 @@ def import_sentences(
     return add_sentences(
         collection, table,
         language=language, system=system, condition=condition, skip_unknown=skip_unknown,
-        actor=actor,
+        trust_language=trust_language, actor=actor,
     )  # fmt: skip
 
 
@@ -135,6 +145,7 @@ def add_sentences(
     system: str = "",
     condition: str | None = None,
     skip_unknown: bool = False,
+    trust_language: bool = False,
     actor: str = "command",
 ) -> Imported:
     """With a `system` they are a model's. Under the image condition they describe a GIF's frame."""
@@ -142,8 +153,11 @@ def add_sentences(
     incoming = Incoming(table, tag, system, condition or "")
     empty = _keep_empty_outputs(incoming, table.layout) if system else 0
     incoming.run("DELETE FROM said WHERE text = ''")
+    if not trust_language:
+        incoming.check_language(table.layout.name)
     with bulk.importing():
         Collection.objects.select_for_update(no_key=True).get(pk=collection.pk)
+        before = undoing.highest_ids()
         incoming.load_pivots(collection)
         incoming.match("said", "pivots", any_folder=False)
         incoming.run("UPDATE said SET key = name FROM renamed WHERE said.key = renamed.key")
@@ -165,7 +179,7 @@ def add_sentences(
             )
         incoming.update_scores()
         _add_frames(collection, incoming)
-        _store(result, incoming, actor)
+        _store(result, incoming, actor, before)
     return result
 
 
@@ -217,7 +231,24 @@ def _attach(collection: Collection, incoming: Incoming, catalogue: Catalogue) ->
     troubled = waiting.filter(excluded=False).exclude(problem="")
     incoming.fill("troubled", "id", troubled.values_list("pk").iterator(10_000))
     bulk.update(Pivot, "source", incoming.rows("SELECT id, path FROM found WHERE id IN waiting"))
+    texts = waiting.filter(type=Pivot.Type.TEXT).exclude(source="")
+    texts.filter(test_condition=Pivot.Type.TEXT).update(test_condition=Pivot.Type.GIF)
+    texts.update(type=Pivot.Type.GIF)  # a guess, until the file is prepared
     bulk.update(Pivot, "problem", incoming.rows("SELECT id, '' FROM found WHERE id IN troubled"))
+
+
+def _no_media(incoming: Incoming) -> bool:
+    return not any(keys.is_media(key) for (key,) in incoming.run("SELECT key FROM listed"))
+
+
+def _mark_as_text(collection: Collection, incoming: Incoming) -> str:
+    """Also those that an earlier import took for GIFs."""
+    listed = incoming.run("SELECT id FROM pivots JOIN listed USING (key)")
+    for ids in batches(pk for (pk,) in listed):
+        bare = collection.pivots.filter(pk__in=ids, type=Pivot.Type.GIF, source="", file="")
+        bare.exclude(test_condition="").update(test_condition=Pivot.Type.TEXT)
+        bare.update(type=Pivot.Type.TEXT)
+    return "These are stored as text to translate, with nothing to look at."
 
 
 def _media_note(incoming: Incoming, asked: bool) -> list[str]:
@@ -253,10 +284,19 @@ def _compare(collection: Collection, layout: Layout, incoming: Incoming) -> Impo
     return result
 
 
-def _store(result: Imported, incoming: Incoming, actor: str) -> None:
+def _store(result: Imported, incoming: Incoming, actor: str, before: tuple[int, int]) -> None:
     result.sentences = incoming.add_sentences()
     if result.sentences or result.pivots:
         Event.objects.create(actor=actor, action="collection.imported", reason=result.outcome)
+        pivots, sentences = zip(before, undoing.highest_ids(), strict=True)
+        Import.objects.create(
+            collection=result.collection,
+            pivots=pivots,
+            sentences=sentences,
+            file=result.layout.name,
+            summary=f"{resolve(incoming.language).name}: {result.outcome}",
+            actor=actor,
+        )
 
 
 def _count(number: int, noun: str) -> str:

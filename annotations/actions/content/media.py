@@ -103,6 +103,8 @@ def _unready(
     framed = Exists(frames.filter(frame=frame or ""))
     todo: list[Pivot] = []
     for pivot in wanted.filter(problem="").annotate(framed=framed)[:limit].iterator():
+        if pivot.type == Pivot.Type.TEXT:
+            continue
         moving = pivot.type == Pivot.Type.GIF
         lacks_preview = not pivot.preview and (show or not moving)
         if lacks_preview or (moving and (not pivot.framed if frame else not pivot.width)):
@@ -213,7 +215,8 @@ class _Run:
 
 
 def _describe(swap: splits.Swap) -> str:
-    line = f"Left out {swap.pivot.key}: {swap.pivot.problem or 'another split has the same file'}."
+    why = swap.pivot.problem or "another split has the same file or scene"
+    line = f"Left out {swap.pivot.key}: {why}."
     if swap.heir:
         return f"{line} {swap.heir.key} takes its place."
     return f"{line} No unused pivot is left to take its place." if swap.split else line

@@ -12,7 +12,7 @@ from annotations.lib.judgements import COMPARISON
 from annotations.lib.reading import Layout, Options
 from annotations.lib.reading.options import DEFAULTS
 from annotations.lib.writing.rows import batches
-from annotations.models import Campaign, Event
+from annotations.models import Campaign, Event, Import
 from annotations.models.ratings import RatingSet
 from annotations.reports.results.judgements import rubric_of
 
@@ -58,6 +58,7 @@ def import_ratings(
                 ratings.blocks.create(rows=rows)
             reason = f"{name}: {ratings.size:,} judgements"
             Event.objects.create(actor=actor, action="ratings.imported", reason=reason)
+            Import.objects.create(ratings=ratings, file=layout.name, summary=reason, actor=actor)
     except IntegrityError:
         raise taken from None
     return ratings, layout

@@ -21,7 +21,7 @@ from annotations.models import Pivot
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-FIELDS = ["type", "file", "preview", "sha256", "width", "height"]
+FIELDS = ["type", "file", "preview", "sha256", "look", "width", "height"]
 # Downloads run on more threads than there are cores; decoding should not.
 DECODING = threading.Semaphore(pool.THREADS)
 
@@ -75,7 +75,7 @@ def original(pivot: Pivot) -> Iterator[Path]:
 
 
 def _render(pivot: Pivot, path: Path, show: bool, frame: str | None) -> Pivot | None:
-    from annotations.lib.media import encode, read
+    from annotations.lib.media import encode, looks, read
 
     media = read.inspect(path)
     image = media.frame(media.index(frame)) if frame and media.moving else None
@@ -89,6 +89,8 @@ def _render(pivot: Pivot, path: Path, show: bool, frame: str | None) -> Pivot | 
         # A local GIF that only gives a frame is never served, so gigabytes need no copying.
         if pivot.preview or not pivot.source:
             pivot.file = storage.keep(content, media.suffix)
+    if not pivot.look:
+        pivot.look = looks.of(media)
     pivot.width, pivot.height = media.width, media.height
     pivot.type = Pivot.Type.GIF if media.moving else Pivot.Type.IMAGE
     if image is None or frame is None:

@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from itertools import islice
 
 from django.db import transaction
 from django.db.models import Q
@@ -12,7 +13,7 @@ from annotations.lib.advice import option
 from annotations.lib.errors import Refused
 from annotations.models import Collection, Pivot
 
-GIF, IMAGE = Pivot.Type.GIF.value, Pivot.Type.IMAGE.value
+GIF, IMAGE, TEXT = Pivot.Type.values
 # The paper keeps 100 of each condition's 250 for development.
 DEV_SHARE = 2 / 5
 # Opens the problem of a pivot whose media may only have been out of reach for a while.
@@ -36,8 +37,9 @@ def select(
     descriptions.score_written(collection)
     if hold_out:
         # Reading gigabytes inside the transaction would keep workers waiting.
-        splits.hash_files(splits.usable(collection)[: top + hold_out], "Comparing files")
-        splits.hash_files(splits.chosen(collection).filter(sha256=""), "Comparing files")
+        best = splits.in_order(splits.usable(collection), collection.seed if seed is None else seed)
+        splits.hash_files(islice(best, top + hold_out), "Comparing files")
+        splits.hash_files(splits.chosen(collection).filter(look=None), "Comparing files")
     with transaction.atomic():
         splits.lock(collection)
         frozen = pivots.filter(published=True).exists()
@@ -57,43 +59,6 @@ def select(
         recipe = f"top {top}, hold out {hold_out}, dev {'2/5' if dev is None else dev}, seed {seed}"
         splits.log(actor, "pivots.selected", f"{collection}: {recipe}")
     return _summary(collection, top, hold_out, frozen)
-
-
-@transaction.atomic
-def exclude(pivot: Pivot, reason: str, actor: str) -> Pivot | None:
-    """Stop using a pivot, or a frame's GIF. Returns the pivot that takes its place."""
-    scene = pivot.parent or pivot
-    problem = reason.strip() or "excluded"
-    swaps = splits.retire(scene.collection, {scene.pk: problem})
-    Pivot.objects.filter(pk=scene.pk).update(excluded=True, problem=problem)
-    scene.refresh_from_db()
-    splits.log(actor, "pivot.excluded", f"{scene.key}: {problem}")
-    return swaps[0].heir if swaps else None
-
-
-@transaction.atomic
-def restore(pivot: Pivot, actor: str) -> None:
-    """Make a pivot usable again. It displaces the last unpublished pivot that it outranks."""
-    scene = pivot.parent or pivot
-    collection = scene.collection
-    splits.lock(collection)
-    rows = Pivot.objects.filter(pk=scene.pk)
-    if not rows.exclude(problem="").update(problem="", excluded=False):
-        return
-    scene.refresh_from_db()
-    splits.log(actor, "pivot.restored", scene.key)
-    if scene.split or not collection.has_selection:
-        return
-    for group in ([TRAIN], [DEV, TEST]):
-        rivals = splits.usable(collection).filter(
-            Q(split__in=group, published=False) | Q(pk=scene.pk)
-        )
-        last = rivals.reverse().first()
-        if last and last != scene:
-            splits.assign([scene], last.split, last.test_condition)
-            splits.assign([last], "")
-            splits.separate(collection)
-            return
 
 
 def _check(available: int, top: int, hold_out: int, dev: int | None) -> None:
@@ -116,9 +81,9 @@ def _check(available: int, top: int, hold_out: int, dev: int | None) -> None:
 def _hold_out(collection: Collection, total: int, dev: int | None, seed: int) -> None:
     held = list(collection.scenes("heldout").values_list("split", "test_condition"))
     sizes = Counter(condition for _, condition in held)
-    added: dict[str, list[Pivot]] = {GIF: [], IMAGE: []}
+    added: dict[str, list[Pivot]] = {GIF: [], IMAGE: [], TEXT: []}
     for pivot in splits.next_best(collection, max(0, total - len(held)), held_out=True):
-        condition = GIF if pivot.type == GIF and sizes[GIF] <= sizes[IMAGE] else IMAGE
+        condition = IMAGE if pivot.type == GIF and sizes[GIF] > sizes[IMAGE] else pivot.type
         sizes[condition] += 1
         added[condition].append(pivot)
     for condition, pivots in added.items():
@@ -146,13 +111,17 @@ def _summary(collection: Collection, top: int, hold_out: int, frozen: bool) -> l
         mean = sum(scores) / len(scores)
         lines[0] += f" Overlap F1 from {scores[-1]:.3f} to {scores[0]:.3f}, mean {mean:.3f}."
     if unscored := sizes[TRAIN] - len(scores):
-        lines.append(f"{unscored:,} have under two descriptions, so no score; they go by key.")
+        lines.append(f"{unscored:,} have under two descriptions, so no score; the seed drew them.")
     if held:
         lines.append(f"Held out {held:,}: {sizes[DEV]:,} dev and {sizes[TEST]:,} test.")
     if frozen:
         lines.append("Pivots of this collection are published, so the selection can only grow.")
     if sizes[TRAIN] < top or held < hold_out:
         left = usable - len(rows)
-        why = f"the other {left:,} repeat a file already used" if left else "no others are left"
+        why = (
+            f"the other {left:,} repeat a file or a scene already used"
+            if left
+            else "no others are left"
+        )
         lines.append(f"That is fewer than you asked for: {why}.")
     return lines

@@ -2,21 +2,25 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
 from django.db import transaction
-from django.db.models import Count, F, QuerySet
+from django.db.models import Case, Count, F, QuerySet, Value, When
 
 from annotations.actions import bulk
+from annotations.actions.content import storage
 from annotations.lib.advice import operation
 from annotations.lib.errors import Refused
 from annotations.lib.media import pool
+from annotations.lib.media.limits import Unusable
 from annotations.lib.progress import track
 from annotations.lib.writing.rows import batches
 from annotations.models import Collection, Event, Pivot
 from annotations.models.content import PivotQuerySet
+from annotations.reports import draws
 
 TRAIN, DEV, TEST = Pivot.Split.TRAIN, Pivot.Split.DEV, Pivot.Split.TEST
 
@@ -56,21 +60,62 @@ def require_some(pivots: PivotQuerySet) -> None:
         )
 
 
-def hash_files(pivots: Iterable[Pivot], label: str = "") -> None:
-    """Record the checksums of local files. One that cannot be read is found when it is prepared."""
+def in_order(pivots: PivotQuerySet, seed: int) -> Iterator[Pivot]:
+    """Ranked pivots, best first. Those with no score are drawn: names often sort by subject."""
+    scored, start, size = pivots.exclude(overlap_f1=None), 0, 500
+    while some := list(scored[start : start + size]):
+        yield from some
+        start, size = start + size, 4 * size
+    for ids in batches(_drawn(pivots, seed), 500):
+        found = Pivot.objects.in_bulk(ids)
+        yield from (found[pk] for pk in ids)
 
-    def read(pivot: Pivot) -> Pivot:
-        try:
-            with Path(pivot.source).open("rb") as file:
-                pivot.sha256 = hashlib.file_digest(file, "sha256").hexdigest()
-        except OSError:
-            pass
+
+def last(collection: Collection, pivots: PivotQuerySet) -> Pivot | None:
+    """The last in that order."""
+    drawn = _drawn(pivots, collection.seed)
+    return pivots.get(pk=drawn[-1]) if drawn else pivots.reverse().first()
+
+
+def _drawn(pivots: PivotQuerySet, seed: int) -> list[int]:
+    rows = pivots.filter(overlap_f1=None).order_by().values_list("pk", "key")
+    return [pk for _, pk in sorted((draws.lot(seed, key), pk) for pk, key in rows.iterator())]
+
+
+def hash_files(pivots: Iterable[Pivot], label: str = "") -> None:
+    """Record the checksums and looks of files at hand. A bad one is found when it is prepared."""
+    from annotations.lib.media import looks, read
+
+    def hashed(pivot: Pivot) -> Pivot:
+        at_hand = storage.local(pivot.file) if pivot.file else nullcontext(Path(pivot.source))
+        with suppress(OSError, Unusable), at_hand as path, path.open("rb") as file:
+            pivot.sha256 = pivot.sha256 or hashlib.file_digest(file, "sha256").hexdigest()
+            pivot.look = ""  # if it is no picture
+            pivot.look = looks.of(read.inspect(path))
         return pivot
 
-    unread = [pivot for pivot in pivots if pivot.source and not pivot.sha256]
-    results = pool.unordered(read, unread)
+    unread = [pivot for pivot in pivots if (pivot.source or pivot.file) and pivot.look is None]
+    results = pool.unordered(hashed, unread)
     for batch in batches(track(results, label, len(unread)) if label else results):
-        bulk.update(Pivot, "sha256", {pivot.pk: pivot.sha256 for pivot in batch if pivot.sha256})
+        for name in ("sha256", "look"):
+            bulk.update(Pivot, name, {p.pk: getattr(p, name) for p in batch if p.look is not None})
+
+
+class _Media:
+    """The files and scenes of some pivots."""
+
+    def __init__(self, pivots: QuerySet[Pivot]) -> None:
+        from annotations.lib.media import looks
+
+        rows = list(pivots.exclude(sha256="").values_list("sha256", "look"))
+        self.files, self.looks = {row[0] for row in rows}, looks.Seen(row[1] for row in rows)
+
+    def add(self, pivot: Pivot) -> None:
+        self.files |= {pivot.sha256} - {""}
+        self.looks.add(pivot.look)
+
+    def __contains__(self, pivot: Pivot) -> bool:
+        return pivot.sha256 in self.files or pivot.look in self.looks
 
 
 def next_best(collection: Collection, count: int, *, held_out: bool) -> list[Pivot]:
@@ -79,34 +124,33 @@ def next_best(collection: Collection, count: int, *, held_out: bool) -> list[Piv
     rivals = Pivot.objects.filter(collection=collection).exclude(split="")
     if not held_out:
         rivals = rivals.exclude(split=TRAIN)
-    spare = usable(collection).filter(split="")
-    if not held_out and not rivals.exists():
-        return list(spare[:count])
-    taken = set(rivals.exclude(sha256="").values_list("sha256", flat=True))
-
-    def distinct() -> Iterator[Pivot]:
-        start, size = 0, count
-        while candidates := list(spare[start : start + size]):
-            hash_files(candidates)
-            for pivot in candidates:
-                if pivot.sha256 not in taken:
-                    if held_out and pivot.sha256:
-                        taken.add(pivot.sha256)
-                    yield pivot
-            start += size
-            size = max(10, start // 4)
-
-    return list(islice(distinct(), count))
+    spare = in_order(usable(collection).filter(split=""), collection.seed)
+    if not count or not (held_out or rivals.exists()):
+        return list(islice(spare, count))
+    taken, found = _Media(rivals), list[Pivot]()
+    while candidates := list(islice(spare, count - len(found))):
+        hash_files(candidates)
+        for pivot in candidates:
+            if pivot not in taken:
+                found.append(pivot)
+                if held_out:
+                    taken.add(pivot)
+    return found
 
 
 def assign(pivots: Iterable[Pivot], split: str, condition: str = "") -> None:
     for batch in batches(pivots):
         rows = Pivot.objects.filter(pk__in=[pivot.pk for pivot in batch])
-        # A still has no moving form to be tested on.
-        rows.update(split=split, test_condition=F("type") if condition == "gif" else condition)
+        # Only a GIF can be tested in two forms.
+        as_gif = When(type="gif", then=Value("gif" if condition == "text" else condition))
+        rows.update(
+            split=split, test_condition=Case(as_gif, default=F("type")) if condition else ""
+        )
         for pivot in batch:
             pivot.split = split
-            pivot.test_condition = pivot.type if condition == "gif" else condition
+            pivot.test_condition = condition and (
+                condition if condition == "image" and pivot.type == "gif" else pivot.type
+            )
 
 
 @transaction.atomic
@@ -129,12 +173,36 @@ def reinstate(collection: Collection, swap: Swap) -> None:
         if last := peers.filter(test_condition=swap.heir.test_condition).first():
             assign([last], "")
     Pivot.objects.filter(pk=swap.pivot.pk).update(
-        problem="", split=swap.split, test_condition=swap.condition
+        problem="", replaced=False, split=swap.split, test_condition=swap.condition
     )
 
 
 def separate(collection: Collection) -> list[Swap]:
-    """Leave identical media in one split only: the published copy's, else the best copy's."""
+    """Leave each file and each scene in one split only."""
+    return _separate_files(collection) + _separate_scenes(collection)
+
+
+def _separate_scenes(collection: Collection) -> list[Swap]:
+    """For media that arrived after the selection. A published pivot never moves for its looks."""
+    known = chosen(collection).filter(look__gt="")
+    if not known.filter(published=False).exists() or not known.exclude(split=TRAIN).exists():
+        return []
+    with transaction.atomic():
+        lock(collection)
+        kept: dict[str, _Media] = {
+            name: _Media(known.filter(split=name, published=True)) for name in (TRAIN, DEV, TEST)
+        }
+        leaving = []
+        for pivot in known.filter(published=False):
+            if any(pivot in media for name, media in kept.items() if name != pivot.split):
+                leaving.append(pivot)
+            else:
+                kept[pivot.split].add(pivot)
+        return _replace(collection, leaving)
+
+
+def _separate_files(collection: Collection) -> list[Swap]:
+    """Identical media stays in the published copy's split, else in the best copy's."""
     known = chosen(collection).exclude(sha256="")
     spread = known.order_by().values("sha256").annotate(splits=Count("split", distinct=True))
     shared: QuerySet = spread.filter(splits__gt=1).values("sha256")
@@ -170,4 +238,6 @@ def _replace(collection: Collection, leaving: list[Pivot]) -> list[Swap]:
             for pk, heir in zip(vacated, found, strict=False):
                 assign([heir], *roles[pk])
                 heirs[pk] = heir
+    kept_role = [pivot.pk for pivot in leaving if pivot.published and pivot.pk in heirs]
+    bulk.update(Pivot, "replaced", dict.fromkeys(kept_role, True))
     return [Swap(pivot, *roles[pivot.pk], heirs.get(pivot.pk)) for pivot in leaving]

@@ -33,7 +33,9 @@ def load(
         ).values("pivot_id")
         before, pivots = stored.count(), stored.distinct().count()
         table = Table(captions, Layout("the captions", "generated"))
-        ingest.add_sentences(collection, table, language=language, system=system)
+        ingest.add_sentences(
+            collection, table, language=language, system=system, trust_language=True
+        )
         if stored.count() - before > stored.distinct().count() - pivots:
             raise Refused(
                 f"The system {system} already has other captions for these pivots, so none were "

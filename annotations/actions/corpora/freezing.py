@@ -1,4 +1,4 @@
-"""Freeze a collection's pairs under a name."""
+"""Freeze a collection's pairs under a name, and delete them again."""
 
 import re
 from dataclasses import asdict
@@ -11,7 +11,9 @@ from annotations.corpora.pairs import Pairs
 from annotations.corpora.recipes import Recipe
 from annotations.lib.advice import operation
 from annotations.lib.errors import Refused
-from annotations.models import Collection, Corpus, Event, Pair
+from annotations.lib.writing.rows import batches
+from annotations.models import Collection, Corpus, Event, Pair, Pivot, Sentence
+from annotations.reports.content import dependents
 
 
 def freeze(collection: Collection, recipe: Recipe, name: str, *, actor: str) -> Corpus:
@@ -47,3 +49,18 @@ def freeze(collection: Collection, recipe: Recipe, name: str, *, actor: str) -> 
             raise Refused("Sentences were erased while the corpus was built. Try again.")
         Event.objects.create(actor=actor, action="corpus.frozen", reason=name)
     return corpus
+
+
+@transaction.atomic
+def delete(corpus: Corpus, *, actor: str) -> str:
+    """A baseline's sentences go with it. Those of a frozen corpus belong to the collection."""
+    sides = Q(pk__in=corpus.pairs.values("first")) | Q(pk__in=corpus.pairs.values("second"))
+    own = Sentence.objects.filter(sides, pivot=None)
+    if users := dependents.of(own, Pivot.objects.none(), besides=corpus):
+        raise Refused(f"{corpus} cannot be deleted. It is used by {users}.")
+    ids = list(own.values_list("pk", flat=True))
+    corpus.delete()
+    for batch in batches(ids):
+        Sentence.objects.filter(pk__in=batch, revisions=None).delete()
+    Event.objects.create(actor=actor, action="corpus.deleted", reason=corpus.name)
+    return f"Deleted the corpus {corpus}."

@@ -2,11 +2,12 @@
 
 from django.http import HttpRequest, HttpResponse
 
-from annotations.admin import forms, jobs
-from annotations.admin.site import Link, page
+from annotations.admin import forms, jobs, paging
+from annotations.admin.site import Link, page, render
 from annotations.forms import imports
 from annotations.forms.dictionary import DictionaryUpload
 from annotations.lib.errors import Refused
+from annotations.models import Import
 from annotations.models.roles import Role
 
 KINDS = {
@@ -32,3 +33,12 @@ def import_file(request: HttpRequest) -> HttpResponse:
     ) as values:  # fmt: skip
         title = f"Import {label[0].lower()}{label[1:]} from {values['file'].name}"
         return jobs.start(request, title, f"import_{what}", **values)
+
+
+@page("import/earlier/", "imports", see=Role.OWNER)
+def earlier(request: HttpRequest) -> HttpResponse:
+    if request.method == "POST":
+        values = forms.cleaned(imports.Undoing(request.POST))
+        return jobs.start(request, "Undo an import", "undo_import", **values)
+    found = paging.newest(request, Import.objects.all())
+    return render(request, "dashboard/imports.html", "Earlier imports", page=found)

@@ -7,7 +7,7 @@ from django.db.models import Prefetch, Q
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
-from annotations.actions.content import selection
+from annotations.actions.content import exclusion
 from annotations.admin import forms, jobs, paging
 from annotations.admin.site import Link, actor, back, page, render
 from annotations.forms.pivots import Media, Selection
@@ -106,19 +106,23 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
     pivot = get_object_or_404(Pivot.objects.select_related("collection"), pk=pk, frame="")
     if request.method == "POST":
         if "exclude" not in request.POST:
-            selection.restore(pivot, actor(request))
-            return back(request, f"{pivot} is usable again.")
+            return _told(request, pivot, exclusion.restore(pivot, actor(request)))
         with forms.asking(request, Reason, f"Exclude {pivot}", "Leave it out") as data:
-            heir = selection.exclude(pivot, data["reason"], actor(request))
-        notes = [f"Left out {pivot}.", f"{heir} takes its place." if heir else ""]
-        still = "Tasks that are already published still show it." if pivot.published else ""
-        return back(request, " ".join([*notes, still]))
+            return _told(request, pivot, exclusion.exclude(pivot, data["reason"], actor(request)))
     frames = list(pivot.frames.all())
     sentences = Sentence.objects.filter(pivot__in=[pivot, *frames], current=True)
     found = paging.newest(request, sentences.select_related("pivot", "answer__assignment"))
     return render(
         request, "dashboard/pivot.html", pivot.key, pivot=pivot, frames=frames, page=found
     )
+
+
+def _told(request: HttpRequest, pivot: Pivot, done: exclusion.Outcome) -> HttpResponse:
+    if done.items:
+        title = f"Fill the tasks after the change to {pivot}"
+        jobs.queued(request, title, "replace_pivot", items=done.items, origin={})
+        done.lines.append("“Background work” shows what its campaigns ask for instead.")
+    return back(request, " ".join(done.lines))
 
 
 @page("pivots/one/<int:pk>/source/", "source")

@@ -3,11 +3,13 @@
 from dataclasses import asdict
 from typing import Any
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
+from django.shortcuts import get_object_or_404, redirect
 
+from annotations.actions.corpora import freezing
 from annotations.admin import forms, jobs, paging
-from annotations.admin.site import page, render
+from annotations.admin.site import actor, page, render
 from annotations.corpora import exports
 from annotations.corpora.recipes import make_recipe
 from annotations.forms.corpora import Format, Naming, OneLanguage, Pairing, Part
@@ -28,6 +30,10 @@ def usual_pair(collection: Collection) -> str:
 
 @page("results/pairs/", "pairs")
 def current(request: HttpRequest) -> HttpResponse:
+    if "pair" in request.POST:  # Freeze sends the choices on screen, which replace the address's.
+        choices = request.POST.copy()
+        choices.pop("csrfmiddlewaretoken", None)
+        request.GET = choices  # type: ignore[assignment]
     named = Collection.objects.filter(pk=paging.number(request, "collection")).first()
     collection = named or Collection.objects.order_by("pk").last()
     if collection is None:
@@ -70,6 +76,9 @@ def stored_recipe(values: dict[str, Any]) -> dict[str, Any]:
 @page("results/corpus/<int:pk>/", "corpus")
 def stored(request: HttpRequest, pk: int) -> HttpResponse:
     corpus, form = get_object_or_404(Corpus, pk=pk), Part(request.GET)
+    if "delete" in request.POST:
+        messages.success(request, freezing.delete(corpus, actor=actor(request)))
+        return redirect("admin:results")
     which = {"corpus": pk, **form.cleaned_data} if form.is_valid() else None
     return _browse(request, corpus.name, form, which, corpus=corpus)
 
@@ -78,7 +87,8 @@ def _browse(
     request: HttpRequest, title: str, form: Part, which: dict[str, Any] | None, **context: Any
 ) -> HttpResponse:
     """`which` is None while the form has an error."""
-    download = Format(request.GET if "format" in request.GET else None)
+    asked = "format" in request.GET and "show" not in request.GET
+    download = Format(request.GET if asked else None, initial=request.GET.dict())
     context |= {"form": form, "download": download}
     if which is None:
         return render(request, "dashboard/pairs.html", title, 400, **context)
@@ -93,6 +103,7 @@ def _browse(
         "dashboard/pairs.html",
         title,
         chosen={field.name: field.value() for field in form if field.value()},
+        posting={"formmethod": "post"},
         page=found,
         rows=[(texts[first], texts[second], *rest) for first, second, *rest in found.rows],
         result=job.result,

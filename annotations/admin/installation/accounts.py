@@ -57,8 +57,8 @@ def _password(request: HttpRequest, user: User, form: type[SetPasswordForm]) -> 
     with forms.asking(request, Plain, f"A new password for {user}", "Save") as data:
         accounts.set_password(user, data["new_password1"], actor=actor(request))
         update_session_auth_hash(request, user)
-        messages.success(request, "The password is changed.")
-        return redirect("admin:account")
+        messages.success(request, f"The password of {user} is changed.")
+        return redirect("admin:account" if user == request.user else "admin:team")
 
 
 @page("team/<int:pk>/password/", "reset-password", see=Role.OWNER)

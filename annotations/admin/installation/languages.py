@@ -46,6 +46,12 @@ class Editor(forms.Form):
                 show_hidden_initial=True,
             )
 
+    @classmethod
+    def with_texts(cls, language: Language, texts: dict[str, str]) -> "Editor":
+        """As if they had been typed in and not saved yet."""
+        now = {phrase.key: phrase.text for phrase in page_texts.phrases(language.tag)}
+        return cls(language, now | texts | {f"initial-{key}": text for key, text in now.items()})
+
     def changes(self) -> dict[str, str]:
         return {
             key: self.cleaned_data[key] for key in self.changed_data if key in self.cleaned_data
@@ -85,13 +91,27 @@ def languages(request: HttpRequest) -> HttpResponseBase:
         data = BytesIO(b"".join(FORMATS[suffix](language.tag)))
         return FileResponse(data, as_attachment=True, filename=language.tag + suffix)
 
-    form = Editor(language, request.POST if request.method == "POST" else None)
+    form, previewed = Editor(language, request.POST if request.method == "POST" else None), None
+    changed = None
     if isinstance(upload := request.FILES.get("file"), UploadedFile):
         path = job_files.path(job_files.keep(upload.name or "", upload.chunks()))
-        changed = translations.import_file(language.tag, path, actor=actor(request))
+        if "preview" in request.POST:
+            form = Editor.with_texts(language, translations.read_file(language.tag, path))
+            previewed = [form[key] for key in form.changed_data]
+        else:
+            changed = translations.import_file(language.tag, path, actor=actor(request))
+    elif "undo" in request.POST:
+        changed = translations.undo(language.tag, actor=actor(request))
     elif form.is_valid():
         changed = translations.save(language.tag, form.changes(), actor=actor(request))
-    else:
-        title = f"{language.name} worker pages"
-        return render(request, "dashboard/translations.html", title, form=form, language=language)
-    return back(request, f"Changed {changed} of the texts. Workers see them at once.")
+    if changed is not None:
+        return back(request, f"Changed {changed} of the texts. Workers see them at once.")
+    return render(
+        request,
+        "dashboard/translations.html",
+        f"{language.name} worker pages",
+        form=form,
+        language=language,
+        previewed=previewed,
+        undoable=len(translations.before_last_change(language.tag)),
+    )

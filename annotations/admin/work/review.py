@@ -52,7 +52,8 @@ def queue(request: HttpRequest) -> HttpResponse:
     flagged = work.filter(state=State.HELD).exists()
     state = request.GET.get("state", "")
     if state not in TABS:
-        state = "" if "pk" in narrowed else State.HELD if flagged else State.COUNTED
+        with_work = (tab for tab in TABS if work.filter(state=tab).exists())
+        state = "" if "pk" in narrowed else next(with_work, State.COUNTED)
     if state == State.COUNTED and not narrowed:
         # Nearly all work is counted: reading back from the newest beats sorting the state's index.
         work = work.exclude(state__in=set(State.values) - {state})
@@ -122,19 +123,26 @@ def decide(request: HttpRequest) -> HttpResponse:
         theirs = data["chosen"].filter(in_languages(request.user, "campaign__language"))
         if len(theirs) < len(data["chosen"]):
             raise Refused("That work is not in your languages.")
-        done, refusals = 0, set()
+        done, surplus, refusals = 0, 0, set()
         for assignment in data["chosen"]:
             try:
                 review.VERDICTS[data["verdict"]](
                     assignment, actor=actor(request), reason=data["reason"]
                 )
                 done += 1
+                surplus += assignment.state == State.SURPLUS
             except Refused as refusal:
                 if refusal.field:  # it would be the same for all of them
                     raise
                 refusals.add(str(refusal))
         for message in sorted(refusals):
             messages.error(request, message)
+        if surplus:
+            messages.warning(
+                request,
+                f"Surplus: {surplus} of the {done} approved. Such work is paid but is not in the "
+                "data, because its place had gone to someone else.",
+            )
         return back(request, f"{DONE[data['verdict']]}: {done}." if done else "")
 
 

@@ -28,7 +28,7 @@ def share(measure: Measure, digits: int = 1) -> Estimate:
     value = float(measure.total.sum() / seen)
     variance = np.sort(_errors(measure) ** 2).sum()
     size = min(seen, value * (100 - value) / variance) if variance > TINY else None
-    low, high = wilson(value, size or np.count_nonzero(measure.seen))
+    low, high = wilson(value, size or int(np.count_nonzero(measure.seen)))
     return Estimate(value, low, high, digits)
 
 

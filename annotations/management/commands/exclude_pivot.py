@@ -1,7 +1,8 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from annotations.actions.content import selection
+from annotations.actions.campaigns import replacements
+from annotations.actions.content import exclusion
 from annotations.forms.review import Reason
 from annotations.lib.errors import Refused
 from annotations.management.base import ACTOR, FormCommand, add_collection
@@ -24,10 +25,9 @@ class Command(FormCommand):
         if pivot is None:
             raise Refused(f"{collection} has no pivot {key}. export_pivots lists the keys.")
         if options["undo"]:
-            selection.restore(pivot, ACTOR)
-            self.say(f"{key} is usable again{f', in {pivot.split}' if pivot.split else ''}.")
-            return
-        heir = selection.exclude(pivot, self.values(options)["reason"], ACTOR)
-        self.say(f"Left out {key}." + (f" {heir.key} takes its place." if heir else ""))
-        if pivot.published:
-            self.say("Tasks that are already published still show it.")
+            done = exclusion.restore(pivot, ACTOR)
+        else:
+            done = exclusion.exclude(pivot, self.values(options)["reason"], ACTOR)
+        self.say(" ".join(done.lines))
+        for line in replacements.ask(done.items, actor=ACTOR):
+            self.say(line)

@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from annotations.actions.installation.translations import import_file
+from annotations.actions.installation.translations import import_file, undo
 from annotations.forms.reading import Reading
 from annotations.lib.errors import Refused
 from annotations.lib.languages import resolve
@@ -22,6 +22,7 @@ class Command(CrowdCommand):
             "--output", type=Path, metavar="FILE", help="write a .csv or .po to fill in"
         )
         way.add_argument("--import", type=Path, metavar="FILE", help="read it back, also as .xlsx")
+        way.add_argument("--undo", action="store_true", help="take back the last change")
         flags.add(parser, Reading.base_fields)
 
     def handle(self, *args: Any, **options: Any) -> None:
@@ -39,8 +40,10 @@ class Command(CrowdCommand):
         elif path := options["import"]:
             changed = import_file(language.tag, path, actor=ACTOR, options=flags.reading(options))
             self.say(f"Changed {changed} of the texts. Workers see them at once.")
+        elif options["undo"]:
+            self.say(f"Put back {undo(language.tag, actor=ACTOR)} of the texts.")
         left = translations.untranslated(language.tag)
-        if not output and not options["import"]:
+        if not (output or options["import"] or options["undo"]):
             for phrase in left:
                 self.stdout.write(phrase.english)
         total = len(page_texts.phrases(language.tag))

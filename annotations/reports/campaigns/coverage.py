@@ -29,7 +29,7 @@ def family(like: Campaign) -> QuerySet[Campaign]:
 
 def covered(like: Campaign) -> Counter[Key]:
     campaigns = family(like)
-    items = Item.objects.filter(task__campaign__in=campaigns)
+    items = Item.objects.filter(task__campaign__in=campaigns, withdrawn=False)
     counts: Counter[Key] = Counter()
     # Open places come first, so one taken between the queries is counted twice, never missed.
     open_items = items.filter(

@@ -9,6 +9,7 @@ ERASED = Q(first__text="") | Q(second__text="")
 
 
 def among(tasks: QuerySet[Task]) -> QuerySet[Task]:
-    """Those that would show a blank."""
+    """Those that would show a blank, or have only withdrawn items."""
     sourceless = sources.of_item(sources.erased()) & ~sources.of_item(sources.usable())
-    return tasks.filter(Exists(Item.objects.filter(ERASED | sourceless, task=OuterRef("pk"))))
+    shown = Item.objects.filter(task=OuterRef("pk"), withdrawn=False)
+    return tasks.filter(Exists(shown.filter(ERASED | sourceless)) | ~Exists(shown))

@@ -140,9 +140,9 @@ def _answers() -> Iterator[str]:
         for_items=Count("answers__item"),
         different=Count("answers__item", filter=own, distinct=True),
     )  # fmt: skip
-    # A page leaves out an item whose sentence or source has been erased.
+    # A page leaves out an item whose sentence or source has been erased, or that was withdrawn.
     whole = Item.objects.exclude(erased_items.ERASED | sources.of_item(sources.erased()))
-    least = _count(whole, "task", "task")
+    least = _count(whole.filter(withdrawn=False), "task", "task")
     wrong = counted.filter(
         ~Q(given=F("last")) | ~Q(for_items=F("different")) | Q(different__lt=least)
     )

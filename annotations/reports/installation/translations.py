@@ -63,10 +63,11 @@ def english_warning(language: str, kind: str = "", recruiter: str = "") -> str:
 
 
 def as_csv(language: str) -> Iterator[bytes]:
-    phrases = page_texts.phrases(resolve(language).tag)
+    phrases = page_texts.phrases(tag := resolve(language).tag)
     phrases.sort(key=lambda phrase: sections().index(section_of(phrase)))
-    rows = ([p.key, p.english, p.text, p.note, section_of(p)] for p in phrases)
-    return csv_chunks(["key", "english", "translation", "note", "section"], rows, spreadsheet=True)
+    rows = ([p.key, p.english, p.text, p.note, section_of(p), tag] for p in phrases)
+    header = ["key", "english", "translation", "note", "section", "language"]
+    return csv_chunks(header, rows, spreadsheet=True)
 
 
 def as_po(language: str) -> Iterator[bytes]:

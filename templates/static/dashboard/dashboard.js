@@ -20,6 +20,13 @@ async function follow(url, box, part) {
 addEventListener("DOMContentLoaded", () => {
   const busy = document.querySelector("[data-job=queued], [data-job=running]");
   if (busy) follow(location.href, busy, "[data-job]").then(() => location.reload());
+  // After a small form in a long list, the list comes back where it was.
+  const [page, height] = JSON.parse(sessionStorage.getItem("stay")) ?? [];
+  sessionStorage.removeItem("stay");
+  if (page === location.href) {
+    document.querySelector(".messages")?.classList.add("floating");
+    scrollTo(0, height);
+  }
   // Once shown, a reload should work the figures out afresh.
   const here = new URL(location);
   if (!busy && here.searchParams.has("job")) {
@@ -36,6 +43,7 @@ addEventListener("DOMContentLoaded", () => {
 addEventListener("click", async ({ target }) => {
   const menu = target.closest("[data-menu]");
   if (menu) menu.ariaExpanded = menu.closest(".sidebar").classList.toggle("open");
+  target.closest(".messages.floating")?.remove();
   if (target.closest("[data-back] button")) history.back();
   const copy = target.closest("[data-copy] button");
   if (copy) {
@@ -62,9 +70,10 @@ addEventListener("submit", (event) => {
     event.preventDefault();
     alert(`${limits} Send a zip, or send it in parts.`);
   }
+  if ("stay" in form.dataset) sessionStorage.setItem("stay", JSON.stringify([location.href, scrollY]));
   // A second click must not launch or upload again.
   if (form.ariaBusy || (question && !confirm(question))) event.preventDefault();
-  if (!event.defaultPrevented && form.method === "post") form.ariaBusy = "true";
+  if (!event.defaultPrevented && (event.submitter?.formMethod || form.method) === "post") form.ariaBusy = "true";
 });
 
 addEventListener("pageshow", () => {

@@ -2,10 +2,10 @@
 const queue = document.querySelector("[data-queue]");
 const cards = [...queue.querySelectorAll("[data-assignment]")];
 const tick = (card) => card.querySelector("[name=chosen]");
-let at = 0;
+let at = -1; // no card
 
 function go(to, scroll = true) {
-  cards[at].classList.remove("current");
+  cards[at]?.classList.remove("current");
   at = Math.max(0, Math.min(to, cards.length - 1));
   cards[at].classList.add("current");
   if (scroll) {
@@ -14,25 +14,34 @@ function go(to, scroll = true) {
   }
 }
 
-const press = (verdict) => queue.querySelector(`[name=verdict][value=${verdict}]`)?.click();
+function press(verdict) {
+  queue.elements.reason.value = ""; // It was typed for a rejection that was not made.
+  queue.querySelector(`[name=verdict][value=${verdict}]`)?.click();
+}
 const KEYS = {
   j: () => go(at + 1),
   k: () => go(at - 1),
-  x: () => tick(cards[at]).click(),
+  x: () => cards[at] && tick(cards[at]).click(),
   "*": () => queue.querySelector("[data-all]").click(),
   a: () => press("approve"),
   e: () => press("exclude"),
   r: () => queue.elements.reason.focus(),
 };
 
+// After a verdict the page comes back, and the outline stays where it was.
+const place = sessionStorage.getItem("review-place");
+sessionStorage.removeItem("review-place");
+
 if (queue.elements.reason) {
-  // After a verdict the page comes back, and the outline stays where it was.
-  const place = Number(sessionStorage.getItem("review-place"));
-  sessionStorage.removeItem("review-place");
-  go(place, place > 0);
+  if (place > 0) document.querySelector(".messages")?.classList.add("floating");
+  // Work that is decided already must be picked first, so a stray key changes nothing.
+  if (queue.dataset.queue === "held" || (place && cards[place])) go(Number(place), place > 0);
   cards.forEach((card, n) => card.addEventListener("click", () => go(n, false)));
   addEventListener("keydown", (event) => {
-    if (event.key === "Escape") return go(at);
+    if (event.key === "Escape") {
+      queue.elements.reason.value = "";
+      return cards[at] ? go(at) : queue.elements.reason.blur();
+    }
     const typing = event.target.matches("input:not([type=checkbox]), select, textarea");
     const held = event.repeat && !"jk".includes(event.key);
     if (typing || held || event.ctrlKey || event.metaKey || event.altKey || !KEYS[event.key]) return;
@@ -48,7 +57,7 @@ if (queue.elements.reason) {
       event.preventDefault();
       return queue.elements.reason.focus();
     }
-    if (!cards.some((card) => tick(card).checked)) {
+    if (cards[at] && !cards.some((card) => tick(card).checked)) {
       tick(cards[at]).checked = true;
       sessionStorage.setItem("review-place", at);
     }

@@ -11,7 +11,7 @@ from annotations.actions.studies import creating
 from annotations.actions.work import workers
 from annotations.corpora.recipes import Recipe
 from annotations.jobs import queue
-from annotations.models import Control, DictionaryEntry, Job, Pivot
+from annotations.models import Control, DictionaryEntry, Import, Job, Pivot
 from annotations.models.postings import Posting, Submission
 from annotations.models.roles import Role
 from tests import builders
@@ -95,5 +95,6 @@ def study(owner, collection):
         "meanings": DictionaryEntry.objects.create(word="कुत्ता", meaning="dog"),
         "reports": campaign,
         "jobs": job,
+        "imports": Import.objects.get(),
         "events": campaign.events.first(),
     }

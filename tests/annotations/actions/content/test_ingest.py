@@ -96,7 +96,7 @@ def test_unknown_pivots_are_refused_unless_skipped(load):
 
 
 def test_text_in_another_script_is_pointed_out(load):
-    assert "another script" in load("pivots", "a.gif\tएक नाव\n")
+    assert "another script" in load("pivots", "a.gif\tएक नाव\n", "--trust-language")
 
 
 def test_media_is_found_by_path_then_by_a_name_that_is_not_in_doubt(load, tmp_path):

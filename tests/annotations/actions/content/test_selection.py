@@ -1,14 +1,17 @@
 import csv
 from collections import Counter
 
+import numpy as np
 import pytest
 from django.core.management import CommandError
+from PIL import Image
 
-from annotations.actions.content import selection
+from annotations.actions.content import media, selection, splits
 from annotations.lib.errors import Refused
-from annotations.models import Event, Pivot
+from annotations.lib.media import encode, looks, read
+from annotations.models import Collection, Event, Pivot
 from tests.data import DATA, needs_data
-from tests.media import gif
+from tests.media import gif, saved
 from tests.pivots import keys, on_disk, ranked, roles
 
 pytestmark = pytest.mark.django_db
@@ -128,3 +131,56 @@ def test_tgifs_top_300_match_the_right_answers(crowd):
     top = [float(row["overlap_f1"]) for row in rows if row["selected"] == "true"]
     found = (len(top), top[0], top[-1], sum(top) / 300)
     assert found == pytest.approx((300, 0.839683, 0.5, 0.580489), abs=1e-6)
+
+
+def test_unscored_pivots_are_drawn_by_the_seed():
+    collection = ranked([f"{folder}/{n}.jpg" for folder in "abcd" for n in range(30)], type="image")
+    Pivot.objects.update(overlap_f1=None)
+
+    def held_out(seed):
+        selection.select(collection, 60, 30, seed=seed)
+        return {pivot.key for pivot in collection.scenes("heldout")}
+
+    first = held_out(1)
+    assert {key[0] for key in first} == set("abcd")
+    assert held_out(2) != first == held_out(1)
+
+
+def scene(number, format, size=(96, 72), **options):
+    blots = np.random.default_rng(number).integers(0, 256, (4, 5, 3), dtype=np.uint8)
+    return saved([Image.fromarray(blots).resize(size, Image.Resampling.BICUBIC)], format, **options)
+
+
+TWINS = {
+    "a.png": scene(1, "PNG"),
+    "b.jpg": scene(1, "JPEG", (64, 48), quality=60),
+    "c.webp": scene(2, "WEBP"),
+    "d.gif": scene(2, "GIF"),
+    "e.png": scene(3, "PNG"),
+}
+
+
+def test_one_scene_in_two_encodings_stays_on_one_side(tmp_path):
+    collection = on_disk(tmp_path, TWINS)
+    selection.select(collection, 1, 2)
+    assert keys(collection, "heldout") == ["c.webp", "e.png"]
+
+
+@pytest.mark.parametrize(("published", "held_out"), [(False, ["c.webp"]), (True, ["b.jpg"])])
+def test_a_twin_that_is_seen_later_moves_unless_it_is_published(tmp_path, published, held_out):
+    collection = on_disk(tmp_path, TWINS)
+    Collection.objects.update(has_selection=True)
+    for key, split in {"a.png": "train", "b.jpg": "test"}.items():
+        Pivot.objects.filter(key=key).update(split=split, published=published)
+    collection.refresh_from_db()
+    media.prepare(collection, splits.chosen(collection))
+    assert (keys(collection), keys(collection, "heldout")) == (["a.png"], held_out)
+
+
+@needs_data
+def test_a_gif_looks_like_its_video_and_like_no_other_gif(tmp_path):
+    paths = sorted((DATA / "gifs").glob("*.gif"), key=lambda path: path.stat().st_size)
+    found = [looks.of(read.inspect(path)) for path in paths]
+    assert not any(look in looks.Seen(found[:at]) for at, look in enumerate(found))
+    (tmp_path / "clip.mp4").write_bytes(encode.video(read.inspect(paths[0])))
+    assert looks.of(read.inspect(tmp_path / "clip.mp4")) in looks.Seen(found[:1])

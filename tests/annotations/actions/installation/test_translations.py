@@ -7,8 +7,9 @@ from django.utils.translation import gettext
 
 from annotations.actions.installation import translations
 from annotations.lib.errors import Refused
+from annotations.lib.languages import resolve
 from annotations.reports.installation import page_texts
-from annotations.reports.installation.translations import english_warning, untranslated
+from annotations.reports.installation.translations import as_csv, english_warning, untranslated
 
 pytestmark = pytest.mark.usefixtures("db", "own_translations")
 
@@ -19,7 +20,7 @@ def save(language, texts):
 
 
 def says(language, english):
-    with page_texts.speaking(language):
+    with page_texts.speaking(resolve(language).tag):
         return gettext(english)
 
 
@@ -116,3 +117,27 @@ def test_a_broken_file_leaves_the_pages_working(own_translations, caplog):
     (own_translations / "fr/mine.po").write_text("Submit = Valider")
     assert says("fr", "Submit") == "Envoyer"
     assert "mine.po" in caplog.text
+
+
+def test_another_languages_sheet_is_refused_even_without_its_language_column(tmp_path):
+    sheet = tmp_path / "pages.csv"
+    for sheet_of, page, cause in [("hi", "ta", "script"), ("it", "es", "not read as Spanish")]:
+        text = b"".join(as_csv(sheet_of)).decode()
+        for content, said in [
+            (text, "is the sheet for"),
+            (text.replace(",language", ",x", 1), cause),
+        ]:
+            sheet.write_text(content)
+            with pytest.raises(Refused, match=said):
+                translations.import_file(page, sheet, actor="test")
+    assert says("es", "Submit") == "Enviar"
+
+
+def test_the_last_change_can_be_undone(crowd):
+    save("fr", {"Submit": "Valider"})
+    save("fr", {"Submit": "Partir", "Save": "Garder"})
+    assert "Put back 2" in crowd("translate_pages", "--lang", "fr", "--undo")[1]
+    assert (says("fr", "Submit"), says("fr", "Save")) == ("Valider", "Enregistrer")
+    save("sw", {"Submit": "Tuma"})
+    translations.undo("sw", actor="test")
+    assert says("sw", "Submit") == "Submit"
