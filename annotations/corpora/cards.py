@@ -16,6 +16,7 @@ from annotations.corpora import speakers
 from annotations.corpora.formats import Parts
 from annotations.corpora.frozen import Frozen
 from annotations.corpora.pairs import Pairs
+from annotations.lib import licences
 from annotations.lib.judgements import RATING
 from annotations.lib.languages import resolve
 from annotations.lib.statistics import formats
@@ -118,7 +119,7 @@ def _metadata(
         "pretty_name": title,
         "language": list(dict.fromkeys(tag.partition("-")[0] for tag in parts.languages)),
         "language_bcp47": parts.languages,
-        "license": license.lower() or "unknown",
+        "license": licences.hub_id(license),
         "task_categories": ["translation"],
         "configs": [
             {"config_name": name, "data_files": [{"split": s, "path": p} for s, p in files.items()]}

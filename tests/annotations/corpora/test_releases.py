@@ -58,7 +58,7 @@ def test_datasets_loads_the_folder_as_it_is(crowd, release, tmp_path):
 def test_the_card_states_pay_consent_quality_and_terms_but_no_worker(crowd, release, tmp_path):
     ratings = save(tmp_path, "item,worker,score\n1,Asha,4\n1,Ravi,5\n2,Asha,3\n2,Ravi,2\n")
     crowd("import_ratings", ratings, "--task=rate", "--name=pilot")
-    folder = release("--license=CC-BY-4.0", "--pivot-terms=Research only.", "--ratings=pilot")
+    folder = release("--license=CC BY 4.0", "--pivot-terms=Research only.", "--ratings=pilot")
     card = (folder / "README.md").read_text()
     for fact in [
         "| 1 | 1 | 5 | 0.12 USD | 6 | 1.20 USD |",
