@@ -34,7 +34,7 @@ def request(posting: Posting, url: str) -> dict[str, Any]:
         qualifications.append({"QualificationTypeId": APPROVAL_RATE, **how_good})
     return {
         "Title": listings.title(campaign),
-        "Description": listings.description(campaign),
+        "Description": listings.description(posting),
         "Keywords": f"{resolve(campaign.language).name}, {campaign.kind}, language, research",
         "Question": documents.write_question(url),
         "Reward": f"{campaign.reward:.2f}",

@@ -5,7 +5,15 @@ from collections import Counter
 
 from django.db import transaction
 
-from annotations.actions.market import arrivals, places, postings, rehearsals, transfers, verdicts
+from annotations.actions.market import (
+    arrivals,
+    places,
+    postings,
+    rehearsals,
+    screen_outs,
+    transfers,
+    verdicts,
+)
 from annotations.actions.market.calls import Round, alone
 from annotations.actions.money import funding
 from annotations.actions.quality import controls, rescreening, writing_checks
@@ -16,7 +24,7 @@ from annotations.lib.errors import Refused
 from annotations.models import Assignment, Campaign
 from annotations.models.postings import Refusal
 from annotations.recruiters.errors import BUSY, RecruiterError
-from annotations.reports.campaigns.market import is_at_rest
+from annotations.reports.campaigns.market import is_at_rest, needs_a_look
 
 MOST_ROUNDS = 100
 
@@ -54,7 +62,7 @@ def exchange(campaign: Campaign) -> Counter[str]:
             _exchange(round_)
         except Refused as error:
             passing = isinstance(error, RecruiterError) and error.code == BUSY
-            if campaign.state == Campaign.State.CLOSED and not (campaign.live or passing):
+            if not passing and rehearsals.can_abandon(campaign):
                 rehearsals.abandon(campaign)
             else:
                 round_.refused[str(error)] += 1
@@ -87,9 +95,15 @@ def deliver(campaign: Campaign) -> None:
 
 def _exchange(round_: Round) -> None:
     campaign, via = round_.campaign, round_.via
-    busy = not is_at_rest(campaign)
-    if busy:
-        postings.poll(round_)  # If this fails, nothing may be sent: it could be a repeat.
+    busy = not is_at_rest(campaign) or needs_a_look(campaign)
+    try:
+        if busy:
+            postings.poll(round_)
+    except RecruiterError:
+        # No posting may be sent now, since it could be a repeat. A verdict cannot pay twice.
+        if campaign.live:
+            verdicts.send(round_)
+        raise
     arrivals.forget_old(campaign)
     verdicts.send(round_)
     transfers.send(round_)
@@ -99,3 +113,4 @@ def _exchange(round_: Round) -> None:
     if busy:
         places.plan(campaign, via)
         postings.send(round_)
+    screen_outs.send(round_)  # once their money is set aside

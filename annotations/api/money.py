@@ -52,7 +52,8 @@ class SubmissionSerializer(Row):
 
     class Meta:
         model = Submission
-        fields = ["id", "campaign", "remote_id", "status", "verdict", "reason"]
+        fields = ["id", "campaign", "remote_id", "status", "verdict", "reason", "screen_out"]
+        extra_kwargs = {"screen_out": {"help_text": "the state of the pay for a failed test"}}
 
 
 class Submissions(Resource):
@@ -61,7 +62,7 @@ class Submissions(Resource):
     role = Role.OWNER
     queryset = Submission.objects.filter(assignment=None).select_related("posting")
     serializer_class = SubmissionSerializer
-    filterset_fields = ["status"]
+    filterset_fields = ["status", "screen_out"]
 
     @operation("post", SubmissionSerializer, Settlement)
     def settle(self, submission: Submission, verdict: str, reason: str) -> Submission:

@@ -44,6 +44,7 @@ OPERATIONS = {
     "set_payee": Operation("Workers", "workers", "workers/ID/set-payee/"),
     "confirm_workers": Operation("Confirm", "workers", "workers/ID/confirm/"),
     "export_payouts": Operation("Payouts", "payouts", "payouts/export/"),
+    "pay_bonus": Operation("Lift the pay", "campaigns", "campaigns/ID/pay-bonus/"),
     "resend_bonus": Operation("Send again", "campaigns", "payments/ID/resend/"),
     "settle_submission": Operation("Pay or Reject", "campaigns", "submissions/ID/settle/"),
     "export_corpus": Operation("Pairs", "pairs", "collections/ID/export/"),

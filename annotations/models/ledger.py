@@ -14,6 +14,7 @@ class Payment(models.Model):
     class Kind(models.TextChoices):
         REWARD = "reward"
         BONUS = "bonus"
+        REPEAT = "repeat"  # a reward that was sent as a bonus, before the marketplace paid it too
 
     class State(models.TextChoices):
         REFUSED = "refused"

@@ -10,6 +10,7 @@ from django.utils import timezone
 from annotations.lib.advice import worded
 from annotations.models.campaigns import Campaign, Task
 from annotations.models.fields import MoneyField, new_code
+from annotations.models.ledger import Payment
 from annotations.models.work import Assignment
 
 
@@ -23,10 +24,16 @@ class Posting(models.Model):
     class State(models.TextChoices):
         UNSENT = "unsent"
         DRAFT = "draft"
+        SCHEDULED = "scheduled"  # on the marketplace's site, to be published later
+        PUBLISHING = "publishing"
         OPEN = "open"
         PAUSED = "paused"
         STOPPED = "stopped"
         GONE = "gone"  # the marketplace no longer knows it
+        UNKNOWN = "unknown"  # a status that is new to us
+
+    PUBLISHED = (State.OPEN, State.PAUSED, State.STOPPED)
+    UNSETTLED = (State.SCHEDULED, State.PUBLISHING, State.UNKNOWN)  # it may open by itself
 
     campaign = models.ForeignKey(Campaign, models.PROTECT, related_name="postings")
     task = models.ForeignKey(Task, models.PROTECT, null=True, related_name="postings")
@@ -38,14 +45,26 @@ class Posting(models.Model):
     places = models.PositiveIntegerField(default=0)
     withdrawn = models.BooleanField(default=False)
     reserved = MoneyField(default=Decimal(0))  # its share of Campaign.committed
+    # The owner's order to publish holds only until it has once been more than a draft.
+    may_publish = models.BooleanField(default=True)
+    over_budget = models.BooleanField(default=False)  # so it must not be open
+    turns = models.PositiveIntegerField(default=0)  # the most that one worker may take; 0 is any
+    slots = models.PositiveIntegerField(default=0)  # how many who fail the test can be paid
+    screen_out_pay = MoneyField(default=Decimal(0))  # for each of those
 
     # What the marketplace last said.
     remote_id = models.CharField(max_length=200, blank=True)
-    state = models.CharField(max_length=7, choices=State, default=State.UNSENT)
+    state = models.CharField(max_length=10, choices=State, default=State.UNSENT)
+    remote_status = models.CharField(max_length=40, blank=True)  # the state in its own word
     remote_places = models.PositiveIntegerField(default=0)
+    remote_slots = models.PositiveIntegerField(default=0)  # none if it pays no screen-outs itself
     working = models.PositiveIntegerField(default=0)
     version = models.CharField(max_length=40, blank=True)  # changes when its submissions do
     finished = models.BooleanField(default=False)  # nothing more can come of it
+    underpaying = models.BooleanField(default=False)
+    remote_hourly = MoneyField(default=Decimal(0))
+    other_bonuses = MoneyField(default=Decimal(0))  # paid on its site, and not by us
+    read_at = models.DateTimeField(null=True)  # when the last whole reading began
 
     class Meta:
         constraints = [
@@ -66,19 +85,28 @@ class Submission(models.Model):
         REJECTED = "rejected"
         RETURNED = "returned"
         TIMED_OUT = "timed out"
+        SCREENED_OUT = "screened out"
+        UNKNOWN = "unknown"  # a status that is new to us, so nothing is done about it
+
+    # It ended with no verdict, or with none that pays the reward.
+    LAPSED = (Status.RETURNED, Status.TIMED_OUT, Status.SCREENED_OUT)
+    UNREWARDED = (Status.REJECTED, *LAPSED)
 
     posting = models.ForeignKey(Posting, models.PROTECT, related_name="submissions", db_index=False)
     remote_id = models.CharField(max_length=200)
-    status = models.CharField(max_length=9, choices=Status)
+    status = models.CharField(max_length=12, choices=Status)
     fills_place = models.BooleanField(default=False)  # for good, in its posting
     assignment = models.OneToOneField(
         Assignment, models.PROTECT, null=True, related_name="submission"
     )
     # The status that we set out to give it, and why.
-    verdict = models.CharField(max_length=9, choices=Status, blank=True)
+    verdict = models.CharField(max_length=12, choices=Status, blank=True)
     reason = models.TextField(blank=True)
     overruled = models.BooleanField(default=False)  # it was decided there, and not as we had it
     worker_blocked = models.BooleanField(default=False)  # as the marketplace has been told
+    # The pay for a failed language test. There is no assignment, so there is no Payment.
+    screen_out = models.CharField(max_length=9, choices=Payment.State, blank=True)
+    reference = models.CharField(max_length=200, blank=True)  # of the bonus that pays it
 
     class Meta:
         constraints = [

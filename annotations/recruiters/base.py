@@ -20,6 +20,8 @@ class Recruiter(ABC):
     knows_visitors = True  # on arrival, and not only once they have handed work in
     # Held work is paid after this long, reviewed or not.
     review_days = 7
+    # For this long after a campaign's last event, sync looks for pay given on the recruiter's site.
+    watched_days = 0
     # Its fields become flags of publish_hits, inputs on the campaign page and keys in the API.
     Options: type[forms.Form] = forms.Form
 
@@ -35,4 +37,14 @@ class Recruiter(ABC):
         """Just before publishing: refuse what the service could not deliver or be paid for."""
 
     def bonus_fee(self, campaign: Campaign, amount: Decimal) -> Decimal:
+        return Decimal(0)
+
+    def with_fee(self, campaign: Campaign, amount: Decimal) -> Decimal:
+        return amount and amount + self.bonus_fee(campaign, amount)
+
+    def least_hourly(self, campaign: Campaign) -> int:
+        return 0
+
+    def screen_out_pay(self, campaign: Campaign) -> Decimal:
+        """What someone who fails the language test is paid for their time."""
         return Decimal(0)

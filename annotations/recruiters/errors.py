@@ -1,3 +1,6 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from annotations.lib.errors import Refused
 
 BUSY = "busy"  # the code of a failure that shows the marketplace to be running
@@ -17,3 +20,14 @@ class Unavailable(RecruiterError):
 
 class Unanswered(Unavailable):
     """No usable reply came. A write may or may not have happened, so look before repeating it."""
+
+
+@contextmanager
+def unless_refused() -> Iterator[None]:
+    """Go on after the block if the marketplace says no. If it is unavailable, that is raised."""
+    try:
+        yield
+    except Unavailable:
+        raise
+    except RecruiterError:
+        pass

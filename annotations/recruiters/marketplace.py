@@ -6,7 +6,9 @@ raises RecruiterError. A write is repeated only after `poll` or `look_up` has sh
 
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from datetime import datetime
+from decimal import Decimal
+from typing import Any, NamedTuple
 
 from django import forms
 from django.conf import settings
@@ -25,6 +27,10 @@ class Listing(NamedTuple):
     places: int
     working: int = 0
     version: str = ""
+    reward: Decimal | None = None  # where it can be changed on the marketplace's site
+    bonuses: Decimal | None = None  # all that it has paid, ours included
+    out_of_slots: bool = False  # so it pauses by itself
+    facts: Mapping[str, Any] = {}  # further fields of the posting
 
 
 class Work(NamedTuple):
@@ -43,6 +49,7 @@ class Visitor(NamedTuple):
     confirmed: bool  # the marketplace vouches for them; otherwise the ids are only a claim
     working: bool = True  # their turn there has not ended
     submit_to: str = ""
+    since: datetime | None = None  # when they took their place there
 
 
 class Exit(NamedTuple):
@@ -93,6 +100,14 @@ class Marketplace(Recruiter):
         """Who may frame its pages and receive their forms, as a Content-Security-Policy has it."""
         return []
 
+    def screen_out_exit(self, posting: Posting) -> Exit | None:
+        """Where the marketplace pays someone who failed the test. Otherwise they get a bonus."""
+        return None
+
+    def approve_after_all(self, submission: Submission) -> Work:
+        """Try to pay rejected, returned or timed-out work by approval. Return how it stands."""
+        return self.look_up(submission.posting.campaign, submission.remote_id)
+
     def set_block(self, campaign: Campaign, worker_id: str, blocked: bool) -> None:
         """Where the marketplace cannot block, the worker is only turned away on arrival."""
 
@@ -107,7 +122,8 @@ class Marketplace(Recruiter):
     def poll(self, postings: list[Posting]) -> Iterable[tuple[Posting, Listing, list[Work]]]:
         """Each posting that was ever created, also if the reply was lost.
 
-        Its submissions may be left out while the listing's version is the posting's.
+        Submissions that have not changed may be left out. A posting may come several times, each
+        time with some of them: they are stored before the next call is made.
         """
 
     @abstractmethod
@@ -118,7 +134,7 @@ class Marketplace(Recruiter):
 
     @abstractmethod
     def grow(self, posting: Posting) -> Listing:
-        """Raise its places from `remote_places` to `places`."""
+        """Raise its places from `remote_places` to `places`, and likewise its slots."""
 
     @abstractmethod
     def open(self, posting: Posting) -> Listing: ...

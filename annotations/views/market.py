@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.views.decorators.csrf import csrf_exempt
 
-from annotations.actions.market import arrivals, impostors
+from annotations.actions.market import arrivals, impostors, screen_outs
 from annotations.actions.quality import language_tests
 from annotations.actions.work import consent, intake, submitting
 from annotations.actions.work.leases import TurnedAway
@@ -112,7 +112,7 @@ def _enter(request: HttpRequest, posting: Posting) -> HttpResponse:
         if not visitor.working:
             raise TurnedAway("ended")
         if request.method != "POST":
-            return _welcome(campaign, visitor)
+            return _welcome(posting, visitor)
         text = consents.shown(campaign, request.POST.get("consent", ""))
         if not visitor.confirmed:
             receipt, address = request.POST.get("receipt", ""), client_address(request)
@@ -121,34 +121,48 @@ def _enter(request: HttpRequest, posting: Posting) -> HttpResponse:
         worker = arrivals.enrol(posting, visitor)
         if not (intake.is_sent(request.POST) and consent.stands(worker, campaign)):
             consent.agree(worker, campaign, text)
-        if step := _intake(request, campaign, worker):
+        if step := _intake(request, posting, visitor, worker):
             return step
         assignment = arrivals.lease(posting, visitor, worker)
     return see_other(reverse("market-turn", args=[_signer().sign(f"{posting.pk}-{assignment.pk}")]))
 
 
-def _welcome(campaign: Campaign, visitor: Visitor) -> HttpResponse:
+def _welcome(posting: Posting, visitor: Visitor) -> HttpResponse:
+    campaign = posting.campaign
     paper = language_tests.ahead(campaign, visitor.worker_id)
     if paper and not paper.questions:
-        return _intake_page(campaign, intake.Step(paper, {}))
-    warning = listings.TEST_WARNING if paper else ""
+        return _failed_page(posting, visitor, intake.Step(paper, {}))
+    if visitor.confirmed:
+        arrivals.require_work(posting, visitor)
+    warning = listings.screening(posting) if paper else ""
     context = {"visitor": visitor, "receipt": new_secret(), "warning": warning}
     return pages.campaign_page("work/market/welcome.html", campaign, 200, **context)
 
 
-def _intake(request: HttpRequest, campaign: Campaign, worker: Worker) -> HttpResponse | None:
+def _intake(
+    request: HttpRequest, posting: Posting, visitor: Visitor, worker: Worker
+) -> HttpResponse | None:
     """Until it is done. It comes before the lease, so it holds no task."""
-    if step := intake.due(campaign, worker):
-        intake.hand_in(campaign, worker, step, request.POST)
-        step = intake.due(campaign, worker)
+    campaign = posting.campaign
+    if intake.is_sent(request.POST):
+        screen_outs.hand_in(posting, visitor, worker, request.POST)
+    step = intake.due(campaign, worker)
+    if step and step.paper and not step.paper.questions:
+        return _failed_page(posting, visitor, step)
     return _intake_page(campaign, step) if step else None
 
 
-def _intake_page(campaign: Campaign, step: intake.Step) -> HttpResponse:
-    site = market(campaign.recruiter).label
-    return pages.campaign_page(
-        "work/market/intake.html", campaign, 200, site=site, **step._asdict()
-    )
+def _failed_page(posting: Posting, visitor: Visitor, step: intake.Step) -> HttpResponse:
+    campaign = posting.campaign
+    if not screen_outs.is_owed(posting, visitor):
+        return _intake_page(campaign, step)
+    way_out = market(campaign.recruiter).screen_out_exit(posting)
+    return _intake_page(campaign, step, pay=listings.screen_out_pay(posting), exit=way_out)
+
+
+def _intake_page(campaign: Campaign, step: intake.Step, **more: object) -> HttpResponse:
+    context = {"site": market(campaign.recruiter).label, **step._asdict(), **more}
+    return pages.campaign_page("work/market/intake.html", campaign, 200, **context)
 
 
 def _identify(request: HttpRequest, posting: Posting) -> Visitor | None:

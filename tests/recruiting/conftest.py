@@ -27,3 +27,10 @@ def any_recruiter(request):
 @pytest.fixture(params=["mturk", "prolific"])
 def market(request):
     return request.getfixturevalue(request.param)
+
+
+@pytest.fixture
+def holding(monkeypatch):
+    monkeypatch.setattr(
+        "annotations.actions.quality.screening.flags", lambda *_: [{"signal": "odd"}]
+    )

@@ -17,10 +17,11 @@ from annotations.lib.payout_files import Sent
 from annotations.models import Payment
 from annotations.recruiters import link
 from annotations.reports.campaigns import progress
+from annotations.reports.installation import integrity
 from annotations.reports.money import payouts as sheets
 from mturk.sandbox.rules import Fault
 from tests import builders
-from tests.fakes.prolific import Refusal
+from tests.fakes.prolific_rules import Refusal
 from tests.pages import Form
 
 HANDLER = Client().handler
@@ -88,7 +89,7 @@ class Driver:
     def start(self, worker=None, **where):
         """Accept, consent and get the task page; None if the marketplace offers nothing."""
         turn = self.accept(worker or self.new_worker(), **where)
-        return turn and turn.open(turn.url).consent()
+        return turn and (turn if turn.open(turn.url).notice else turn.consent())
 
     def complete(self, worker=None, **where):
         return self.hand_in(self.start(worker, **where).answer())
@@ -252,7 +253,21 @@ class OnProlific(Driver):
     def bonuses(self, turn):
         return [Decimal(c) / 100 for c in self.market.submissions[turn.remote_id]["bonus_payments"]]
 
-    received = OnMTurk.received
+    def received(self, turn):
+        return Decimal(self.market.paid(self.market.submissions[turn.remote_id])) / 100
+
+    def on_the_site(self, turn, action):
+        """The owner decides on Prolific's own pages."""
+        self.market.submissions[turn.remote_id]["status"] = {
+            "approve": "APPROVED",
+            "unreject": "AWAITING REVIEW",
+        }[action]
+
+    def books(self):
+        """What the status says was paid, once the ledger is shown to add up."""
+        assert integrity.faults(read_media=False) == []
+        self.campaign.refresh_from_db()
+        return progress.of(self.campaign).paid
 
     def listings(self):
         return [study["total_available_places"] for study in self.market.studies.values()]

@@ -10,13 +10,6 @@ from mturk.sandbox.market import DAY
 from tests import builders
 
 
-@pytest.fixture
-def holding(monkeypatch):
-    monkeypatch.setattr(
-        "annotations.actions.quality.screening.flags", lambda *_: [{"signal": "odd"}]
-    )
-
-
 def hand_in_nothing(via):
     turn = via.accept(via.new_worker())
     if via.name == "mturk":
@@ -93,8 +86,7 @@ def test_an_overturn_is_paid_and_withdraws_the_place_that_was_posted_again(marke
     market.sync()
     market.sync()
     assert (market.received(turn), market.free_places()) == (1, 0)
-    # Prolific's verdicts are final.
-    assert market.bonuses(turn) == ([1] if market.name == "prolific" else [])
+    assert (market.status(turn), market.bonuses(turn)) == ("approved", [])
 
 
 def test_an_overturn_after_mturks_thirty_days_is_paid_as_a_bonus(mturk, holding):
@@ -117,15 +109,6 @@ def test_rejecting_work_that_is_paid_only_collects_it_again(market):
     review.reject(market.assignment(turn), actor="test", reason="Copied.")
     market.sync()
     assert (market.received(turn), market.free_places(), market.problems()) == (1, 1, "")
-
-
-def test_work_that_was_returned_is_neither_used_nor_paid(prolific):
-    prolific.publish(limit=1)
-    turn = prolific.start().answer()
-    prolific.give_up(turn)
-    prolific.sync()
-    assert (Assignment.objects.get().state, Payment.objects.count()) == ("excluded", 0)
-    assert "returned on the marketplace" in prolific.problems()
 
 
 def test_answers_that_come_after_the_study_ended_are_paid_in_the_end(prolific, crowd):

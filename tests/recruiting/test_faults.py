@@ -20,6 +20,8 @@ from annotations.actions.work import review, workers
 from annotations.models import Payment
 from mturk.sandbox.market import DAY
 from tests import builders
+from tests.fakes.prolific_rules import screen_out
+from tests.recruiting import test_language_test
 
 PAY_BONUS = "POST /bulk-bonus-payments/ID/pay/"
 BONUS = Decimal("0.50")
@@ -123,6 +125,40 @@ def publishing_a_draft(via):
     return lambda: check() and via.study["reward"] == 100
 
 
+def paying_lapsed(status):
+    def scene(via):
+        via.publish(limit=1)
+        via.give_up(turn := via.start().answer(), status)
+        via.sync()
+        review.approve(via.assignment(turn), actor="test")
+        via.turn, check = turn, settled(via, turn, 1, "confirmed")
+        return lambda: check() and via.bonuses(turn) == ([] if status == "RETURNED" else [1])
+
+    return scene
+
+
+def unscheduling(via):
+    via.publish(limit=1, live=False)
+    via.market.move(via.study, "SCHEDULE_PUBLISH")
+    via.sync()
+    campaigns.set_state(via.campaign, "closed", actor="test")
+    return lambda: via.study["status"] == "UNPUBLISHED"
+
+
+def adding_slots(via):
+    via.publish(limit=1, language_test=True)
+    for _ in range(3):
+        test_language_test.fail(via)
+    return lambda: screen_out(via.study)[1]["slots"] == 6 and via.free_places() == 1
+
+
+def screening_by_bonus(via):
+    via.market.screens_out = False
+    via.publish(limit=1, language_test=True)
+    via.turn = test_language_test.fail(via)
+    return lambda: via.bonuses(via.turn) == [test_language_test.PAY]
+
+
 WRITES = [
     ("mturk", "CreateHIT", publishing),
     ("mturk", "CreateAdditionalAssignmentsForHIT", growing),
@@ -145,6 +181,13 @@ WRITES = [
     ("prolific", "POST /submissions/ID/transition/ REJECT", rejecting),
     ("prolific", "POST /submissions/bonus-payments/", tipping),
     ("prolific", PAY_BONUS, tipping),
+    ("prolific", "POST /studies/ID/transition/ CANCEL_PUBLISH", unscheduling),
+    ("prolific", "POST /submissions/ID/transition/ UNREJECT", overturning),
+    ("prolific", "POST /submissions/ID/transition/ APPROVE", overturning),
+    ("prolific", "POST /submissions/ID/transition/ UNRETURN", paying_lapsed("RETURNED")),
+    ("prolific", PAY_BONUS, paying_lapsed("TIMED-OUT")),
+    ("prolific", "PATCH /studies/ID/", adding_slots),
+    ("prolific", PAY_BONUS, screening_by_bonus),
 ]
 
 
@@ -248,10 +291,12 @@ def recover(via, crowd, check, *, unknown):
     via.exchange()
     via.exchange()
     if unknown:
-        bonus = Payment.objects.get(state="unknown")
         assert via.bonuses(via.turn) == []
-        assert f"unknown: {bonus.pk}." in via.problems()
-        crowd("resend_bonus", bonus.pk)
+        if bonus := Payment.objects.filter(state="unknown").first():
+            assert f"unknown: {bonus.pk}." in via.problems()
+            crowd("resend_bonus", bonus.pk)
+        else:
+            crowd("settle_submission", via.turn.remote_id, "--pay")
     assert check()
     assert via.problems() == ""
     assert via.campaign.committed <= via.campaign.budget

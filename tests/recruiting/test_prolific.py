@@ -6,7 +6,10 @@ from django.test import Client
 
 from annotations.actions.work import review
 from annotations.models import Assignment, Campaign, Worker
-from tests.fakes.prolific import PROJECT
+from annotations.recruiters import listings
+from annotations.recruiters.prolific import filters
+from tests.fakes.prolific_market import PROJECT, WORKSPACE
+from tests.fakes.prolific_rules import FILTERS
 from tests.recruiting.drivers import Turn
 
 PUBLISH = ["publish_hits", "--lang", "ta", "--via", "prolific", "--yes", "--reward", "0.90"]
@@ -18,9 +21,9 @@ def test_a_draft_has_filters_by_label_a_code_and_repeat_participation(prolific, 
     study = prolific.study
     assert (json.loads(out)["cost"], study["status"]) == (2.58, "UNPUBLISHED")
     assert json.loads(out)["url"].endswith(study["id"])
-    assert [rule.get("selected_values") for rule in study["filters"]] == [["65"], ["45"], None]
+    assert [rule.get("selected_values") for rule in study["filters"]] == [["3"], ["2"], None]
     assert (study["reward"], study["total_available_places"], study["project"]) == (90, 2, PROJECT)
-    assert study["submissions_config"] == {"max_submissions_per_participant": -1}
+    assert study["submissions_config"] == {"max_submissions_per_participant": 2}
 
 
 @pytest.mark.parametrize(
@@ -29,10 +32,11 @@ def test_a_draft_has_filters_by_label_a_code_and_repeat_participation(prolific, 
         (["--reward", "0.12"], {}, r"1\.20 an hour.*--reward 0\.80 meets it"),
         (["--currency", "INR"], {}, "GBP or USD"),
         ([], {"currency": "GBP"}, "--currency GBP"),
-        (["--live"], {"balance": 200}, r"holds 2\.00"),
+        (["--live"], {"balances": {WORKSPACE: 200}}, r"holds 2\.00"),
         (["--fee-percent", "33.3"], {}, "--fee-percent 43"),
-        (["--lang", "mr"], {}, "no Marathi.*--any-language"),
-        (["--country", "LK"], {}, "no Sri Lanka"),
+        (["--lang", "mr"], {}, "speakers of Marathi.*both --any-language and --language-test"),
+        (["--country", "LK"], {}, "no country LK"),
+        (["--lease-minutes", "1440"], {}, "at most 1,439 minutes.*--lease-minutes"),
     ],
 )
 def test_terms_that_prolific_cannot_meet_change_nothing(prolific, crowd, flags, state, message):
@@ -40,6 +44,108 @@ def test_terms_that_prolific_cannot_meet_change_nothing(prolific, crowd, flags, 
     with pytest.raises(CommandError, match=message):
         crowd(*PUBLISH, *flags)
     assert not Campaign.objects.exists() and not prolific.market.studies
+
+
+def test_funds_are_checked_in_the_workspace_that_will_pay(prolific, crowd, settings):
+    rich, project = "c" * 24, "d" * 24
+    prolific.market.balances = {f"{n:024}": 9000 for n in range(20)} | {WORKSPACE: 200, rich: 9000}
+    prolific.market.projects[project] = rich
+    crowd(*PUBLISH)
+    with pytest.raises(CommandError, match=r"holds 2\.00\. Set PROLIFIC_PROJECT"):
+        crowd(*PUBLISH, "--live")
+    settings.PROLIFIC_PROJECT = PROJECT
+    with pytest.raises(CommandError, match=r"holds 2\.00\. Add funds"):
+        crowd(*PUBLISH, "--live")
+    assert not Campaign.objects.filter(live=True).exists()
+    settings.PROLIFIC_PROJECT = project
+    crowd(*PUBLISH, "--live")
+    [study] = prolific.market.studies.values()
+    assert (study["status"], study["project"]) == ("ACTIVE", project)
+
+
+def test_bengali_is_published_with_its_filter(prolific):
+    prolific.publish(lang="bn", country="BD")
+    rules = [rule for rule in prolific.study["filters"] if "selected_values" in rule]
+    chosen = [FILTERS[rule["filter_id"]][key] for rule in rules for key in rule["selected_values"]]
+    assert chosen == ["Bengali", "Bangladesh"]
+
+
+def test_languages_and_countries_are_found_by_any_of_their_names():
+    languages, countries = FILTERS.values()
+    for tag, labels in {
+        "fa": "Farsi",
+        "fa-AF": "Dari",
+        "lo": "Laotian",
+        "fil": "Tagalog-Filipino",
+        "nb": "Norwegian",
+        "gd": "Gaelic",
+        "ak": "Twi",
+        "hak": "Hakka",
+        "zh-Hant": "Chinese Mandarin",
+        "pt-BR": "Portuguese",
+        "sr-Latn": "Serbian",
+        "ms": "Malay",
+        "id": "",
+    }.items():
+        assert [languages[key] for key in filters.languages(languages, tag)] == labels.split()
+    for code, label in {
+        "TR": "Turkey",
+        "CZ": "Czech Republic",
+        "KR": "Korea",
+        "NE": "Niger",
+        "TZ": "Tanzania, United Republic of",
+        "CI": "Cote d'Ivoire",
+        "CG": "Congo",
+    }.items():
+        assert [countries[key] for key in filters.countries(countries, code)] == [label]
+
+
+def test_a_quota_samples_participant_works_and_gets_a_bonus(prolific, crowd):
+    prolific.market.quotas = True
+    campaign = prolific.publish()
+    turn = prolific.complete()
+    prolific.sync()
+    crowd("pay_bonus", campaign, "--worker", turn.worker, "--amount", 1, "--yes")
+    assert prolific.received(turn) == 2
+
+
+def test_whoever_has_done_every_task_takes_no_place_until_there_are_more(prolific):
+    prolific.publish(limit=1, redundancy=2)
+    worker = prolific.complete().worker
+    assert (prolific.accept(worker), prolific.free_places()) == (None, 1)
+    prolific.study["submissions_config"]["max_concurrent_submissions"] = 9
+    prolific.publish(limit=2, redundancy=2)
+    assert prolific.start(worker).form.boxes
+    assert prolific.study["submissions_config"]["max_concurrent_submissions"] == 9
+
+
+def test_whoever_has_done_all_that_is_left_is_sent_back_on_the_first_page(prolific):
+    prolific.publish(limit=2, redundancy=2)
+    first, _ = prolific.complete(), prolific.complete()
+    prolific.sync()
+    prolific.complete()
+    prolific.complete()
+    review.exclude(prolific.assignment(first), actor="test", reason="Not usable.")
+    prolific.sync()
+    again = prolific.accept(first.worker)
+    assert again.open(again.url).notice == "no_work"
+
+
+def test_a_translated_rejection_is_made_long_enough(prolific, holding, own_translations):
+    (own_translations / "ta").mkdir(parents=True)
+    english = (
+        "We are sorry, but we could not accept this work. If you think that we made a mistake, "
+        "please write to us and we will look at it again. The reason: %(reason)s"
+    )
+    text = f'#, python-format\nmsgid "{english}"\nmsgstr "இல்லை: %(reason)s"\n'
+    (own_translations / "ta" / "work.po").write_text(text)
+    campaign = prolific.publish(limit=1)
+    assert listings.rejection(campaign, "No.") == "இல்லை: No."
+    turn = prolific.complete()
+    prolific.sync()
+    review.reject(prolific.assignment(turn), actor="test", reason="No.")
+    prolific.sync()
+    assert prolific.status(turn) == "rejected"
 
 
 @pytest.mark.parametrize("token", ["", "wrong-secret", "two\nlines"])

@@ -4,7 +4,8 @@ import pytest
 
 from annotations.actions.work import review
 from mturk.sandbox import operations
-from tests.fakes.prolific import Prolific, Refusal
+from tests.fakes.prolific import Prolific
+from tests.fakes.prolific_rules import Refusal
 
 
 def whole_campaign(via, crowd):
@@ -26,10 +27,8 @@ def whole_campaign(via, crowd):
 def test_prolific_with_no_workspaces_and_short_replies(prolific, crowd, settings, unknown):
     class Sparse(Prolific):
         def api(self, request, path, body):
-            if path[0] in ("workspaces", "projects"):
+            if path[0] in ("workspaces", "projects") or path[-1] in ("counts", "cost"):
                 raise Refusal(unknown, "No such call.")
-            if request.method == "PATCH" and set(body) != {"total_available_places"}:
-                raise Refusal(400, "Only places can change.")
             status, reply = super().api(request, path, body)
             match request.method, path:
                 case "POST", ["studies"]:

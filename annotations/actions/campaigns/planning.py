@@ -20,7 +20,7 @@ from annotations.lib.statistics import phrases
 from annotations.models import Campaign, Collection, Sentence, Stage
 from annotations.models.ratings import RatingSet
 from annotations.registry import KINDS
-from annotations.reports.campaigns import market, totals
+from annotations.reports.campaigns import market, market_money, totals
 from annotations.reports.campaigns.coverage import covered, family
 from annotations.reports.money import budgets
 
@@ -58,7 +58,14 @@ class Plan:
 
     @property
     def cost(self) -> Decimal:
-        return self.places * self.campaign.place_cost
+        return self.places * self.campaign.place_cost + self.screening
+
+    @property
+    def screening(self) -> Decimal:
+        """What is set aside at first to pay those who fail the language test."""
+        campaign, via = self.campaign, self.campaign.via
+        slots = market_money.slots_for(self.places) if self.places else 0
+        return slots * via.with_fee(campaign, via.screen_out_pay(campaign))
 
     @property
     def published(self) -> str:
@@ -73,6 +80,11 @@ class Plan:
                 *self.notes,
             ]
         fees = f", with {self.places * campaign.fee} in fees" if campaign.fee else ""
+        if self.screening:
+            fees += (
+                f" and {self.screening} for the first {market_money.slots_for(self.places)} people "
+                "who fail the language test"
+            )
         skipped = f"; {self.already_covered:,} more are covered" if self.already_covered else ""
         return [
             f"{campaign}: {phrases.count(len(self.tasks), 'task')} with "

@@ -12,6 +12,7 @@ from django.utils.crypto import salted_hmac
 from annotations.actions.market import submissions
 from annotations.actions.work import expiry, leases, offers, submitting
 from annotations.actions.work.leases import TurnedAway
+from annotations.actions.work.transitions import UNANSWERED
 from annotations.models import Answer, Assignment, Campaign, Task, Worker
 from annotations.models.postings import Arrival, Posting, new_secret
 from annotations.recruiters import market
@@ -21,7 +22,9 @@ from annotations.registry import KINDS
 from annotations.reports.campaigns import erased_items
 
 TASKS_A_WORKER_HOUR = 20  # with NEW_WORKERS_PER_HOUR, the visits allowed from one address
+LOOK_UPS = 3  # the most calls to the marketplace that finding one worker a task may cost
 KEPT = timedelta(days=35)  # past the longest that a marketplace waits for a verdict
+UNCONFIRMED = (Assignment.State.STARTED, Assignment.State.SUBMITTED)
 ANSWER = ("position", "item_id", "control_id", "swapped", "value")
 
 
@@ -55,10 +58,38 @@ def lease(posting: Posting, visitor: Visitor, worker: Worker) -> Assignment:
         if refusal.notice != "no_work":
             raise
     # The marketplace gives a returned place to the next person sooner than sync hears of it.
+    held = campaign.assignments.filter(
+        state__in=UNCONFIRMED, holds_place=True, task__in=offers.open_to(campaign, worker)
+    )
+    holders = list(held.order_by("deadline").values_list("remote_id", flat=True)[: LOOK_UPS + 1])
+    via, sure = market(campaign.recruiter), False
     with suppress(RecruiterError):
-        for _, _, seen in market(campaign.recruiter).poll([posting]):
-            submissions.record(posting, seen)
-    return leases.take(campaign, worker, remote_id=visitor.remote_id)
+        submissions.record(posting, [via.look_up(campaign, each) for each in holders[:LOOK_UPS]])
+        sure = len(holders) <= LOOK_UPS
+    try:
+        return leases.take(campaign, worker, remote_id=visitor.remote_id)
+    except TurnedAway as refusal:
+        synced = posting.read_at and visitor.since and posting.read_at > visitor.since
+        if refusal.notice == "no_work" and not (sure or synced):
+            raise TurnedAway("unconfirmed") from None  # The next sync will know.
+        raise
+
+
+def require_work(posting: Posting, visitor: Visitor) -> None:
+    """Send someone back on their first page if no task can be theirs: they hold a place."""
+    campaign = posting.campaign
+    known = Worker.objects.filter(recruiter=campaign.recruiter, remote_id=visitor.worker_id)
+    if not (worker := known.first()):
+        return
+    if reason := offers.barred(campaign, worker):
+        raise TurnedAway(reason)
+    tasks = offers.open_to(campaign, worker)
+    if not (
+        tasks.filter(open_places__gt=0).exists()
+        or campaign.assignments.filter(state__in=UNCONFIRMED, task__in=tasks).exists()
+        or worker.assignments.filter(state__in=UNANSWERED, campaign=campaign).exists()
+    ):
+        raise TurnedAway("no_work")
 
 
 def admit(posting: Posting, visitor: Visitor, receipt: str, address: str, consent: str) -> Arrival:

@@ -8,15 +8,20 @@ from collections import Counter, defaultdict
 from decimal import Decimal
 
 from django.db import transaction
-from django.db.models import Count, Q
+from django.db.models import Count, Max, Q
 
 from annotations.actions.money import ledger
 from annotations.models import Assignment, Campaign
 from annotations.models.postings import Posting, Submission
 from annotations.recruiters.marketplace import Marketplace
+from annotations.reports.campaigns import market_money
 from annotations.reports.campaigns.market import offered
 
 State, Status = Posting.State, Submission.Status
+PLANNED = [
+    "places", "reserved", "withdrawn", "finished", "over_budget", "turns", "slots",
+    "screen_out_pay",
+]  # fmt: skip
 
 
 @transaction.atomic
@@ -29,12 +34,22 @@ def plan(campaign: Campaign, via: Marketplace) -> int:
         _wind_down(campaign, postings)
     free = offered(postings)
     _rebalance(campaign, postings, free)
-    added = _top_up(campaign, via, postings, free) if campaign.state == Campaign.State.OPEN else 0
+    added = 0
+    if campaign.state == Campaign.State.OPEN:
+        wanted = _wanted(campaign, via)
+        if wanted.get(None, 0) > 0:
+            if not (whole := next((p for p in postings if not p.finished), None)):
+                postings.append(whole := campaign.postings.create())
+                before.append({})
+                free[whole.pk] = 0
+            whole.turns = _turns(campaign)
+            _add_slots(campaign, whole, wanted[None], on_offer=free[whole.pk] > 0)
+        added = _top_up(campaign, via, postings, free, wanted)
     _withdraw_spare(campaign, postings)
     changed = [
         posting for posting, was in zip(postings, before, strict=True) if vars(posting) != was
     ]
-    Posting.objects.bulk_update(changed, ["places", "reserved", "withdrawn", "finished"], 500)
+    Posting.objects.bulk_update(changed, PLANNED, 500)
     return added
 
 
@@ -48,7 +63,7 @@ def _wind_down(campaign: Campaign, postings: list[Posting]) -> None:
     for posting in postings:
         posting.places = posting.remote_places  # Places that were never sent are not sent now.
         full = posting.task_id and turns[posting.pk] >= posting.places
-        shut = full or posting.state != State.OPEN
+        shut = full or posting.state not in (State.OPEN, *Posting.UNSETTLED)
         if shut and not posting.working and posting.pk not in undecided:
             posting.finished = posting.state != State.PAUSED or bool(posting.task_id)
 
@@ -61,21 +76,54 @@ def _rebalance(campaign: Campaign, postings: list[Posting], free: dict[int, int]
         status__in=[Status.SUBMITTED, Status.APPROVED],
     )
     unbacked = Counter(payable.values_list("posting", flat=True))
-    changes = {
-        posting: (free[posting.pk] + unbacked[posting.pk]) * campaign.place_cost - posting.reserved
+    needs = {
+        posting: (free[posting.pk] + unbacked[posting.pk]) * campaign.place_cost
+        + market_money.beside_rewards(posting, on_offer=free[posting.pk] > 0)
         for posting in postings
     }
+    changes = {posting: need - posting.reserved for posting, need in needs.items()}
     total = Decimal(0)
     for posting, change in sorted(changes.items(), key=lambda pair: pair[1]):
-        # Places added on the marketplace's own site can cost more than the budget has left.
+        # Places or pay that were added on the marketplace's own site can pass the budget.
         change = min(change, campaign.budget - campaign.committed - total)
         posting.reserved += change
+        short = posting.reserved < needs[posting]
+        posting.over_budget = short and not (posting.task_id or posting.finished)
         total += change
     _commit(campaign, total)
 
 
+def _turns(campaign: Campaign) -> int:
+    """Someone who has done all that they may would hold a place that they cannot use."""
+    tasks = campaign.tasks.aggregate(last=Max("number"))["last"]
+    return min(tasks, campaign.options.get("max_per_worker") or tasks)
+
+
+def _add_slots(campaign: Campaign, posting: Posting, places: int, *, on_offer: bool) -> None:
+    """Keep money ready for those who will fail the language test. With none, nobody may start."""
+    posting.screen_out_pay = posting.screen_out_pay or campaign.via.screen_out_pay(campaign)
+    if not posting.screen_out_pay or posting.over_budget:
+        return
+    cost, used = market_money.screen_out_cost(posting), market_money.screened(posting).count()
+    spare, enough = max(posting.slots - used, 0), market_money.slots_for(places)
+    held = spare if on_offer else 0  # Otherwise their money has gone back to the budget.
+    affordable = held + int((campaign.budget - campaign.committed) // cost)
+    if affordable < max(spare, 1):
+        posting.over_budget = True
+        return
+    if 2 * spare <= enough:  # No sooner, since each time is a call.
+        spare = min(enough, affordable)
+    posting.slots = used + spare
+    posting.reserved += (spare - held) * cost
+    _commit(campaign, (spare - held) * cost)
+
+
 def _top_up(
-    campaign: Campaign, via: Marketplace, postings: list[Posting], free: dict[int, int]
+    campaign: Campaign,
+    via: Marketplace,
+    postings: list[Posting],
+    free: dict[int, int],
+    places: dict[int | None, int],
 ) -> int:
     current: dict[int | None, list[Posting]] = defaultdict(list)
     for posting in postings:
@@ -84,9 +132,9 @@ def _top_up(
     new: list[Posting] = []
     cost, added = campaign.place_cost, 0
     affordable = int((campaign.budget - campaign.committed) // cost)
-    for task_id, wanted in _wanted(campaign, via).items():
+    for task_id, wanted in places.items():
         more = min(wanted - sum(free[p.pk] for p in current[task_id]), affordable - added)
-        if more <= 0:
+        if more <= 0 or any(p.over_budget for p in current[task_id]):
             continue
         # Growing a posting keeps out whoever has already had a turn at it.
         roomy = [p for p in current[task_id] if via.can_grow(p, p.places + more)]
@@ -127,6 +175,8 @@ def _withdraw_spare(campaign: Campaign, postings: list[Posting]) -> None:
         has_work = posting.task_id in open_tasks if posting.task_id else bool(open_tasks)
         if campaign.state != Campaign.State.OPEN:
             posting.withdrawn |= free[posting.pk] > 0 or not posting.task_id
+        elif posting.over_budget:
+            posting.withdrawn |= posting.state == State.OPEN and free[posting.pk] > 0
         elif not has_work:
             posting.withdrawn |= free[posting.pk] > posting.working
         elif posting.state == State.OPEN:

@@ -3,8 +3,9 @@
 from collections.abc import Callable
 
 from django.db import transaction
+from django.utils import timezone
 
-from annotations.actions.market import submissions
+from annotations.actions.market import charges, submissions
 from annotations.actions.market.calls import Round
 from annotations.actions.work.transitions import SYSTEM
 from annotations.models import Assignment, Campaign, Event
@@ -19,15 +20,29 @@ def poll(round_: Round) -> None:
     campaign = round_.campaign
     postings = campaign.postings.order_by("pk")
     # Answers can come after the marketplace has given up on them and the posting has ended.
-    if not campaign.assignments.filter(state=Assignment.State.SUBMITTED).exists():
+    late = campaign.assignments.filter(state=Assignment.State.SUBMITTED)
+    if round_.via.watched_days:
+        postings = postings.exclude(state=State.GONE)
+    elif not late.exists():
         postings = postings.filter(finished=False)
     if not postings:
         return
+    began = timezone.now()
     for posting, listing, work in round_.via.poll(list(postings)):
-        if not campaign.live and posting.state == State.DRAFT and listing.state == State.OPEN:
-            _go_live(campaign)
+        seen: dict[str, object] = {"working": listing.working, "version": listing.version}
+        if listing.state in Posting.PUBLISHED:
+            if not campaign.live and posting.state in (State.DRAFT, *Posting.UNSETTLED):
+                _go_live(campaign)
+            if listing.reward and listing.reward != campaign.reward:
+                charges.change_reward(posting, listing.reward)
+        if listing.out_of_slots and (posting.state, listing.state) == (State.OPEN, State.PAUSED):
+            seen["withdrawn"] = True  # No person paused it, so it is ours to start again.
+        if listing.bonuses is not None:
+            seen["other_bonuses"] = charges.other_bonuses(posting, listing.bonuses)
         round_.done["submissions confirmed"] += submissions.record(posting, work)
-        _note(posting, listing, working=listing.working, version=listing.version)
+        _note(posting, listing, **seen)
+    if round_.via.watched_days:
+        postings.update(read_at=began)
 
 
 def send(round_: Round) -> None:
@@ -41,15 +56,22 @@ def send(round_: Round) -> None:
             round_.done[f"postings {label}"] += 1
 
     if campaign.state == Campaign.State.OPEN:
-        step(via.create, [p for p in postings if not p.remote_id and p.places], "published")
-        step(via.grow, [p for p in postings if p.remote_id and p.remote_places < p.places], "grown")
-    wanted = _with_work(campaign, postings)
+        new = [p for p in postings if not p.remote_id and p.places and not p.over_budget]
+        step(via.create, new, "published")
+        step(via.grow, [p for p in postings if _must_grow(p)], "grown")
+    wanted = [p for p in _with_work(campaign, postings) if not p.over_budget]
     step(via.open, [p for p in wanted if free[p.pk] and _may_open(p, round_)], "opened")
-    shut = [State.OPEN]
+    shut = [State.OPEN, State.SCHEDULED, State.UNKNOWN]
     if campaign.state == Campaign.State.CLOSED and not via.postings_lapse:
         shut.append(State.PAUSED)
     unwanted = set(postings) - set(wanted)
     step(via.close, [p for p in unwanted if p.withdrawn and p.state in shut], "closed")
+
+
+def _must_grow(posting: Posting) -> bool:
+    if not posting.remote_id or posting.state in Posting.UNSETTLED or posting.over_budget:
+        return False
+    return posting.remote_places < posting.places or 0 < posting.remote_slots < posting.slots
 
 
 def _with_work(campaign: Campaign, postings: list[Posting]) -> list[Posting]:
@@ -60,19 +82,26 @@ def _with_work(campaign: Campaign, postings: list[Posting]) -> list[Posting]:
 
 
 def _may_open(posting: Posting, round_: Round) -> bool:
-    if posting.state == State.DRAFT:
-        return round_.campaign.live
+    if posting.state in (State.DRAFT, State.SCHEDULED):
+        return round_.campaign.live and posting.may_publish
     # A pause that a person made on the marketplace's own site is theirs to end.
     return posting.state == State.PAUSED and (posting.withdrawn or round_.via.postings_lapse)
 
 
 def _note(posting: Posting, listing: Listing, **seen: object) -> None:
-    seen |= {"remote_id": listing.remote_id, "state": listing.state}
+    seen |= {"remote_id": listing.remote_id, "state": listing.state, **listing.facts}
     seen["remote_places"] = listing.places
     if listing.state == State.GONE:
         seen["finished"] = True
-    elif listing.state != State.DRAFT:
+    elif listing.state not in (State.DRAFT, State.SCHEDULED):
         seen["places"] = max(posting.places, listing.places)
+        seen["slots"] = max(posting.slots, listing.facts.get("remote_slots", 0))
+    if listing.state != posting.state and not posting.task_id:
+        # Whoever schedules or publishes it has taken the matter over, even if they then cancel.
+        if listing.state != State.DRAFT or posting.state not in (State.UNSENT, State.SCHEDULED):
+            seen["may_publish"] = False
+        if listing.state in (State.OPEN, *Posting.UNSETTLED):
+            seen["finished"] = False  # It may have been opened there after we had done with it.
     if changed := {name: value for name, value in seen.items() if getattr(posting, name) != value}:
         Posting.objects.filter(pk=posting.pk).update(**changed)
         vars(posting).update(changed)

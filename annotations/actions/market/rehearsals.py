@@ -16,6 +16,7 @@ from annotations.models.postings import Posting
 from annotations.reports.campaigns.market import replaced_by
 
 REASON = "It was done in a sandbox, and this is now published for real."
+UNPUBLISHED = (Posting.State.DRAFT, Posting.State.SCHEDULED)
 
 
 def is_superseded(campaign: Campaign) -> bool:
@@ -35,7 +36,7 @@ def retire(campaign: Campaign, actor: str) -> QuerySet[Posting]:
         # Postings are locked before their campaign, as in sync.
         postings = list(old.postings.select_for_update(no_key=True).order_by("pk"))
         if old.state != Campaign.State.CLOSED:
-            drafts += [p.pk for p in postings if p.state == Posting.State.DRAFT]
+            drafts += [p.pk for p in postings if p.state in UNPUBLISHED]
             Event.objects.create(actor=actor, action="campaign.closed", reason=REASON, campaign=old)
         if old.name == campaign.name:
             old.name = f"{old.name[:80]}-rehearsal-{new_code()[:4]}"
@@ -48,9 +49,15 @@ def retire(campaign: Campaign, actor: str) -> QuerySet[Posting]:
     return Posting.objects.filter(pk__in=drafts, **same_workers)
 
 
+def can_abandon(campaign: Campaign) -> bool:
+    """Not while a draft is scheduled: it would go on to spend real money."""
+    unsettled = campaign.postings.filter(state__in=Posting.UNSETTLED)
+    return campaign.state == Campaign.State.CLOSED and not (campaign.live or unsettled.exists())
+
+
 def abandon(campaign: Campaign) -> None:
     """Call its sandbox no more: no real money is there, and it may not be running."""
-    postings = campaign.postings.exclude(state=Posting.State.DRAFT)
+    postings = campaign.postings.exclude(state__in=[Posting.State.DRAFT, *Posting.UNSETTLED])
     with transaction.atomic():
         held = postings.select_for_update(no_key=True).values_list("reserved", flat=True)
         ledger.commit(campaign, -sum(held, Decimal(0)))
@@ -61,4 +68,5 @@ def adopt(campaign: Campaign, drafts: QuerySet[Posting]) -> None:
     """Keep the study that the researcher has looked over, and perhaps edited."""
     if draft := drafts.last():
         ledger.commit(draft.campaign, -draft.reserved)
-        Posting.objects.filter(pk=draft.pk).update(campaign=campaign, places=0, reserved=0)
+        afresh = {"places": 0, "slots": 0, "screen_out_pay": 0, "reserved": 0, "may_publish": True}
+        Posting.objects.filter(pk=draft.pk).update(campaign=campaign, **afresh)

@@ -4,7 +4,7 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
-from annotations.actions.market import rehearsals
+from annotations.actions.market import charges, rehearsals
 from annotations.actions.money import ledger
 from annotations.actions.work import consent, expiry, intake, offers, review, submitting
 from annotations.actions.work.transitions import (
@@ -24,6 +24,7 @@ from annotations.recruiters.marketplace import Work
 
 Status, Pay = Submission.Status, Payment.State
 HANDED_IN = (Status.SUBMITTED, Status.APPROVED, Status.REJECTED)
+ENDED = (*HANDED_IN, *Submission.LAPSED)
 
 
 def record(posting: Posting, seen: list[Work]) -> int:
@@ -37,7 +38,7 @@ def record(posting: Posting, seen: list[Work]) -> int:
         _record(posting, each)
         for each in seen
         if known.get(each.remote_id) != each.status
-        or (each.remote_id in ours and each.status != Status.WORKING)
+        or (each.remote_id in ours and each.status in ENDED)
     )
 
 
@@ -53,7 +54,9 @@ def _record(posting: Posting, seen: Work) -> bool:
     news, submission.status = new or submission.status != seen.status, seen.status
     submission.fills_place = seen.status in market(posting.campaign.recruiter).takes_place
     confirmed = False
-    if seen.status != Status.WORKING and not submission.assignment_id:
+    if seen.status == Status.SCREENED_OUT:
+        submission.screen_out = Pay.CONFIRMED
+    if seen.status in ENDED and not submission.assignment_id:
         submission.assignment = _from_arrival(submission, seen) or _from_lease(posting, seen)
         confirmed = submission.assignment is not None
     if submission.assignment:
@@ -80,8 +83,10 @@ def _from_lease(posting: Posting, seen: Work) -> Assignment | None:
             assignment.flags = [{"signal": "timed out", "detail": detail}]
             move(assignment, State.HELD)
         else:
-            free_place(assignment)
-            move(assignment, State.EXCLUDED, reason="The worker withdrew it on the marketplace.")
+            free_place(assignment)  # The marketplace has given it to someone else.
+            detail = f"It was finished here, but {seen.status} on the marketplace."
+            assignment.flags = [{"signal": "returned", "detail": detail}]
+            move(assignment, State.HELD)
     return assignment
 
 
@@ -144,9 +149,14 @@ def _follow(submission: Submission, assignment: Assignment, news: bool) -> None:
         payment = ledger.reward(assignment)
         if submission.status == Status.APPROVED:
             submission.overruled |= bool(payment and payment.state == Pay.REFUSED)
+            if news and payment and payment.reference:
+                charges.paid_again(submission.posting, assignment, payment)
             ledger.paid(assignment)
         elif (
-            submission.status == Status.REJECTED and news and submission.verdict != Status.REJECTED
+            submission.status == Status.REJECTED
+            and news
+            and submission.verdict != Status.REJECTED
+            and not (payment and payment.reference)  # It was paid as a bonus, and stays so.
         ):
             if payment and payment.state == Pay.SENT:
                 Payment.objects.filter(pk=payment.pk).update(state=Pay.OWED)

@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from annotations.actions.market import submissions, verdicts
 from annotations.actions.market.calls import Round, alone
+from annotations.actions.money import ledger
 from annotations.actions.work.transitions import changing, log
 from annotations.lib.advice import operation
 from annotations.lib.errors import Refused
@@ -34,12 +35,11 @@ def send(round_: Round) -> None:
 
 
 def _payments(round_: Round) -> QuerySet[Payment]:
-    lost = Q(
-        assignment__submission__status__in=[Status.REJECTED, Status.RETURNED, Status.TIMED_OUT]
-    )
+    lost = Q(assignment__submission__status__in=Submission.UNREWARDED)
+    as_bonus = Q(kind=Payment.Kind.BONUS) | ~Q(reference="")
     return (
         Payment.objects.filter(
-            Q(kind=Payment.Kind.BONUS) | lost & ~verdicts.approvable(round_.via),
+            as_bonus | lost & ~verdicts.approvable(round_.via),
             assignment__submission__in=verdicts.reachable(round_.campaign),
         )
         .select_related("assignment__worker", "assignment__submission__posting__campaign")
@@ -61,9 +61,12 @@ def _send(round_: Round, payment: Payment) -> None:
     if others.filter(state__in=[Pay.SENT, Pay.UNKNOWN], amount=payment.amount).exists():
         return  # Two alike on their way could be taken for each other.
     if payment.kind == Payment.Kind.REWARD:
-        # It may have been approved on the marketplace's site since the last poll.
-        now = via.look_up(round_.campaign, submission.remote_id)
+        # A bonus is the last resort: it leaves their record as it is, and can be paid again there.
+        now = via.approve_after_all(submission)
         submissions.record(submission.posting, [now])
+        if now.status not in Submission.UNREWARDED:
+            round_.done[f"submissions {now.status}"] += 1
+            return
     payment.reference = via.prepare_bonus(submission, payment)
     row = Payment.objects.filter(pk=payment.pk)
     with changing(payment.assignment):
@@ -108,7 +111,14 @@ def resend(payment_id: int, *, actor: str) -> Payment:
             raise Refused(f"{message} Nothing was resent.")
         with transaction.atomic():
             same = away.filter(pk=payment_id, reference=payment.reference)
-            if not same.update(state=Pay.OWED, reference=""):
+            if needless := same.filter(kind=Payment.Kind.REPEAT).update(state=Pay.REFUSED):
+                ledger.commit(round_.campaign, -payment.amount - payment.fee)
+            elif not same.update(state=Pay.OWED, reference=""):
                 raise Refused(f"Payment {payment_id} has arrived after all. Nothing was resent.")
-            log(payment.assignment, "payment.resent", actor)
+            log(payment.assignment, "payment.cancelled" if needless else "payment.resent", actor)
+    if needless:
+        raise Refused(
+            f"The work of payment {payment_id} has since been approved, which paid it. So the "
+            "bonus is cancelled, and nothing was resent."
+        )
     return payment

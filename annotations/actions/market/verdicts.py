@@ -42,6 +42,8 @@ def send(round_: Round) -> None:
         | Q(assignment__submission__status=Status.SUBMITTED, state=Pay.REFUSED),
         assignment__submission__in=reachable(campaign),
         kind=Payment.Kind.REWARD,
+        reference="",  # Otherwise it went as a bonus, and approving would pay it again.
+        settled_at=None,  # A rejection that was undone on the site is not made again.
     )
     intended = [_intend(payment) for payment in rewards.select_related("assignment")]
     unmatched = Q(assignment=None, status=Status.SUBMITTED) & ~Q(verdict="")
@@ -93,17 +95,26 @@ def send_blocks(round_: Round) -> None:
 
 @transaction.atomic
 def settle(remote_id: str, *, reject_because: str | None, actor: str) -> Campaign:
-    """Decide on a submission that has no answers here: pay it, unless a reason is given."""
+    """Decide on a submission that has no answers here: pay it, unless a reason is given.
+
+    This also decides whether a screen-out's bonus of unknown fate goes again.
+    """
     if reject_because is not None and not reject_because.strip():
         raise Refused("Give a reason for the rejection: the worker will read it.", field="reason")
-    unmatched = Submission.objects.filter(assignment=None, status=Status.SUBMITTED)
+    unmatched = Submission.objects.filter(
+        Q(status=Status.SUBMITTED) | Q(screen_out__in=[Pay.SENT, Pay.UNKNOWN]), assignment=None
+    )
     submission = unmatched.filter(remote_id=remote_id).select_for_update(no_key=True).first()
     if submission is None:
         raise Refused(
             f"No submission {remote_id} waits without answers. {operation('status')} lists those."
         )
     verdict = Status.APPROVED if reject_because is None else Status.REJECTED
-    unmatched.filter(pk=submission.pk).update(verdict=verdict, reason=reject_because or "")
+    row = unmatched.filter(pk=submission.pk)
+    if submission.status == Status.SUBMITTED:
+        row.update(verdict=verdict, reason=reject_because or "")
+    else:
+        row.update(screen_out=Pay.OWED if reject_because is None else Pay.REFUSED)
     campaign = submission.posting.campaign
     Event.objects.create(
         actor=actor, action=f"submission.{verdict}", reason=reject_because or "", campaign=campaign

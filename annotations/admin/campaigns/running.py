@@ -18,7 +18,7 @@ from annotations.forms.review import Settlement
 from annotations.models import Campaign
 from annotations.models.roles import Role
 from annotations.recruiters import link
-from annotations.reports.campaigns import overview, progress
+from annotations.reports.campaigns import market, overview, progress
 from annotations.reports.money import budgets
 
 SHOWN = 20
@@ -48,6 +48,7 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         at_work=overview.at_work().filter(campaign=campaign)[:SHOWN],
         bonuses=overview.unknown_bonuses().filter(assignment__campaign=campaign)[:SHOWN],
         submissions=overview.unanswered().filter(posting__campaign=campaign)[:SHOWN],
+        unpaid=market.unpaid().filter(posting__campaign=campaign).order_by("pk")[:SHOWN],
         signals={name: name in heeded for name in screening.SWITCHABLE},
     )
 

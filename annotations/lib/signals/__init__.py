@@ -86,9 +86,19 @@ SIGNALS = {
         "honest writer may have noticed other things, or used rare words.",
     ),
     "blocked": Signal("Blocked worker", "The worker was blocked before this work arrived."),
+    "timed out": Signal(
+        "Timed out on the marketplace",
+        "The task was finished here, but not handed in there in time. Approving it pays the "
+        "reward.",
+    ),
+    "returned": Signal(
+        "Returned on the marketplace",
+        "The task was finished here, and then given back there. That may be a slip, or the worker "
+        "may have withdrawn consent. Approve it to use it and pay, or exclude it to only pay.",
+    ),
 }
 AT_ONCE = "at once"  # an answer's `pasted`, when that is only likely
-SWITCHABLE = [name for name in SIGNALS if name != "blocked"]
+SWITCHABLE = [name for name in SIGNALS if name not in ("blocked", "timed out", "returned")]
 # These describe a way of working. Once a reviewer has accepted it, it is not raised again.
 PARDONABLE = {"unfamiliar", "speed", "pasted", "controls", "disagrees"}
 

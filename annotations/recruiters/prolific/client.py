@@ -64,13 +64,22 @@ class Client:
         # Paying a bonus is answered with a bare sentence.
         return parsed if isinstance(parsed, dict) else {}
 
-    def pages(self, path: str, **query: Any) -> Iterator[dict[str, Any]]:
-        """Every row of a listing. Only the next link says whether more follow: past the end is 404.
+    def if_offered(self, path: str, **query: Any) -> dict[str, Any]:
+        """Empty if this account has no such thing. A passing failure is still raised."""
+        try:
+            return self.call("GET", path, **query)
+        except RecruiterError as error:
+            if isinstance(error, Unavailable) and error.code != "501":
+                raise
+            return {}
+
+    def pages(self, path: str, **query: Any) -> Iterator[list[dict[str, Any]]]:
+        """A listing's pages. Only the next link says whether more follow: past the end is 404.
 
         The link itself is not fetched, so the token goes to no address but the configured one.
         """
         for number in count(1):
             page = self.call("GET", path, page=number, page_size=PAGE_SIZE, **query)
-            yield from page["results"]
+            yield page["results"]
             if not (page.get("_links", {}).get("next") or {}).get("href"):
                 return

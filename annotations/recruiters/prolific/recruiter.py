@@ -4,37 +4,26 @@ import re
 from collections.abc import Iterator, Mapping
 from decimal import ROUND_UP, Decimal
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 from django import forms
 from django.conf import settings
+from django.utils.dateparse import parse_datetime
 
 from annotations.lib.errors import Refused
 from annotations.models import Campaign, Payment
 from annotations.models.postings import Posting, Submission
 from annotations.recruiters import addresses, listings
-from annotations.recruiters.errors import RecruiterError
+from annotations.recruiters.errors import RecruiterError, unless_refused
 from annotations.recruiters.marketplace import Exit, Impostor, Listing, Marketplace, Visitor, Work
-from annotations.recruiters.prolific import studies
+from annotations.recruiters.prolific import filters, money, studies, submissions
 from annotations.recruiters.prolific.client import Client
 
 State, Status = Posting.State, Submission.Status
 CORPORATE_FEE = Decimal("42.86")  # per cent; the academic rate is lower
-STATES = {
-    "UNPUBLISHED": State.DRAFT,
-    "PAUSED": State.PAUSED,
-    "AWAITING REVIEW": State.STOPPED,
-    "COMPLETED": State.STOPPED,
-}
-STATUSES = {
-    "AWAITING REVIEW": Status.SUBMITTED,
-    "APPROVED": Status.APPROVED,
-    "PARTIALLY APPROVED": Status.APPROVED,
-    "REJECTED": Status.REJECTED,
-    "RETURNED": Status.RETURNED,
-    "SCREENED OUT": Status.RETURNED,
-    "TIMED-OUT": Status.TIMED_OUT,
-}
+REVERSALS = {Status.REJECTED: "UNREJECT", Status.RETURNED: "UNRETURN"}
+SHORTEST_REJECTION = 100  # characters
 
 
 class Prolific(Marketplace):
@@ -42,6 +31,7 @@ class Prolific(Marketplace):
     label = "Prolific"
     posts_each_task = False
     takes_place = (Status.SUBMITTED, Status.APPROVED)
+    watched_days = 30
 
     class Options(Marketplace.Options):
         fee_percent = forms.DecimalField(
@@ -52,7 +42,9 @@ class Prolific(Marketplace):
             help_text=f"Prolific's fee and tax on each payment (default: {CORPORATE_FEE})",
         )
         any_language = forms.BooleanField(
-            required=False, help_text="no filter on language, for one that Prolific does not list"
+            required=False,
+            help_text="no filter on language, for one that Prolific does not list; "
+            "add the language test",
         )
 
     @cached_property
@@ -71,14 +63,15 @@ class Prolific(Marketplace):
         self.take_options(campaign, options)
         percent = CORPORATE_FEE if options["fee_percent"] is None else options["fee_percent"]
         campaign.options |= {"fee_percent": str(percent), "any_language": options["any_language"]}
-        studies.require_fair_pay(campaign)
+        money.require_fair_pay(campaign)
+        studies.require_short_lease(campaign)
         campaign.fee = self.bonus_fee(campaign, campaign.reward)
 
     def check(self, campaign: Campaign, cost: Decimal) -> None:
         addresses.require_reachable(settings.PUBLIC_URL, settings.PROLIFIC_API_URL)
-        studies.filters(self.api, campaign)
-        studies.require_funds(self.api, campaign, cost)
-        studies.require_known_fee(self.api, campaign)
+        filters.of(self.api, campaign)
+        money.require_funds(self.api, campaign, cost)
+        money.require_known_fee(self.api, campaign)
 
     def url(self, campaign: Campaign) -> str:
         study = campaign.postings.exclude(remote_id="").values_list("remote_id", flat=True).last()
@@ -86,122 +79,159 @@ class Prolific(Marketplace):
 
     def bonus_fee(self, campaign: Campaign, amount: Decimal) -> Decimal:
         fee = amount * Decimal(campaign.options["fee_percent"]) / 100
-        return fee.quantize(studies.CENT, ROUND_UP)
+        return fee.quantize(money.CENT, ROUND_UP)
+
+    def least_hourly(self, campaign: Campaign) -> int:
+        return money.PAY[campaign.currency][0]
+
+    def screen_out_pay(self, campaign: Campaign) -> Decimal:
+        tested = campaign.options.get("language_test")
+        return money.screen_out_pay(campaign) if tested else Decimal(0)
 
     def identify(self, posting: Posting, query: Mapping[str, str]) -> Visitor | None:
         worker, session = query.get("PROLIFIC_PID", ""), query.get("SESSION_ID", "")
         if re.fullmatch(r"[\w-]{1,64}", session, re.ASCII):
-            try:
-                found = self.api.call("GET", f"/submissions/{session}/")
-            except RecruiterError as error:
-                if error.code not in ("400", "403", "404"):
-                    raise
-            else:
-                if (found["participant"], found["study_id"]) == (worker, posting.remote_id):
-                    return Visitor(
-                        worker, session, confirmed=True, working=found["status"] not in STATUSES
-                    )
+            found = self.api.if_offered(f"/submissions/{session}/")
+            # A quota sample is split into child studies.
+            ours = posting.remote_id in (found.get("study_id"), found.get("parent_study_id"))
+            if ours and found["participant"] == worker:
+                return Visitor(
+                    worker,
+                    session,
+                    confirmed=True,
+                    working=found["status"] in submissions.WORKING,
+                    since=parse_datetime(found.get("started_at") or ""),
+                )
         if posting.campaign.live and session:
             raise Impostor
         return None  # A draft's preview comes with made-up ids.
 
     def exit(self, posting: Posting, visitor: Visitor, receipt: str) -> Exit:
-        code = posting.completion_code.upper()
+        return self._exit(posting.completion_code.upper())
+
+    def screen_out_exit(self, posting: Posting) -> Exit | None:
+        return self._exit(studies.screen_out_code(posting)) if posting.remote_slots else None
+
+    def _exit(self, code: str) -> Exit:
         return Exit(f"{self.site}/submissions/complete?cc={code}", code=code)
 
     def poll(self, postings: list[Posting]) -> Iterator[tuple[Posting, Listing, list[Work]]]:
         for posting in postings:
-            if listing := self._find(posting):
-                rows: Any = []
-                if listing.state not in (State.DRAFT, State.GONE):
-                    query = {"study": listing.remote_id, "ordering": "started_at"}
-                    rows = self.api.pages("/submissions/", **query)
-                work = [_work(row, row["participant_id"]) for row in rows]
-                working = sum(each.status == Status.WORKING for each in work)
-                yield posting, listing._replace(working=working), work
+            if not (listing := self._find(posting)):
+                continue
+            if listing.state in (State.DRAFT, State.SCHEDULED, State.GONE):
+                yield posting, listing, []
+                continue
+            counts = submissions.counts(self.api, listing.remote_id)
+            full = 0 < listing.facts["remote_slots"] <= counts[Status.SCREENED_OUT]
+            listing = listing._replace(working=counts[Status.WORKING], out_of_slots=full)
+            yield posting, listing, []
+            for page in submissions.changes(self.api, posting, counts):
+                yield posting, listing, page
+            yield posting, listing._replace(bonuses=money.bonuses(self.api, listing.remote_id)), []
 
     def _find(self, posting: Posting) -> Listing | None:
         study_id = posting.remote_id
         if not study_id:
-            named = (row for row in self.api.pages("/studies/") if row.get("internal_name"))
-            ours = (row["id"] for row in named if row["internal_name"].endswith(posting.token))
+            named = chain.from_iterable(self.api.pages("/studies/"))
+            ours = (
+                s["id"] for s in named if (s.get("internal_name") or "").endswith(posting.token)
+            )
             study_id = next(ours, "")
         try:
-            return _listing(self._study(study_id)) if study_id else None
+            return studies.listing(self._study(study_id)) if study_id else None
         except RecruiterError as error:
             # Only a draft can be deleted. Any other study is missing only to the wrong token.
-            if error.code != "404" or posting.state != State.DRAFT:
+            if error.code != "404" or posting.state not in (State.DRAFT, State.SCHEDULED):
                 raise
         return Listing(study_id, State.GONE, 0)
 
     def _study(self, study_id: str) -> dict[str, Any]:
         return self.api.call("GET", f"/studies/{study_id}/")
 
+    def _submission(self, remote_id: str) -> dict[str, Any]:
+        return self.api.call("GET", f"/submissions/{remote_id}/")
+
     def look_up(self, campaign: Campaign, remote_id: str) -> Work:
-        found = self.api.call("GET", f"/submissions/{remote_id}/")
-        return _work(found, found["participant"])
+        return submissions.work(self._submission(remote_id))
 
     def create(self, posting: Posting) -> Listing:
         study = studies.request(self.api, posting, self.entry_url(posting))
-        return _listing(study | self.api.call("POST", "/studies/", study))
+        if posting.slots:
+            codes = [*study["completion_codes"], studies.paid_screen_out(posting)]
+            # Only some workspaces can pay a screen-out. The others pay it as a bonus.
+            with unless_refused():
+                return self._create(study | {"completion_codes": codes})
+        return self._create(study)
+
+    def _create(self, study: dict[str, Any]) -> Listing:
+        return studies.listing(study | self.api.call("POST", "/studies/", study))
 
     def grow(self, posting: Posting) -> Listing:
-        body = {"total_available_places": posting.places}
-        self.api.call("PATCH", f"/studies/{posting.remote_id}/", body)
-        return _listing(self._study(posting.remote_id))
+        if edits := studies.edits(posting, self._study(posting.remote_id)):
+            self.api.call("PATCH", f"/studies/{posting.remote_id}/", edits)
+        return studies.listing(self._study(posting.remote_id))
 
     def open(self, posting: Posting) -> Listing:
-        if posting.state != State.DRAFT:
+        if posting.state == State.PAUSED:
             return self._move(posting, "START")
-        draft, terms = self._study(posting.remote_id), studies.terms(posting)
-        if edits := {name: value for name, value in terms.items() if draft.get(name) != value}:
-            self.api.call("PATCH", f"/studies/{posting.remote_id}/", edits)
+        if posting.state == State.SCHEDULED:
+            self._move(posting, "CANCEL_PUBLISH")
+        self.grow(posting)
         return self._move(posting, "PUBLISH")
 
     def close(self, posting: Posting) -> Listing:
+        if posting.state == State.SCHEDULED:
+            return self._move(posting, "CANCEL_PUBLISH")
         for_good = posting.campaign.state == Campaign.State.CLOSED
         return self._move(posting, "STOP" if for_good else "PAUSE")
 
     def _move(self, posting: Posting, action: str) -> Listing:
         path = f"/studies/{posting.remote_id}/transition/"
-        return _listing(self.api.call("POST", path, {"action": action}))
+        return studies.listing(self.api.call("POST", path, {"action": action}))
 
     def send_verdict(self, submission: Submission) -> None:
-        body = {"action": "APPROVE"}
+        campaign, body = submission.posting.campaign, {"action": "APPROVE"}
         if submission.verdict == Status.REJECTED:
-            message = listings.rejection(submission.posting.campaign, submission.reason)
+            message = listings.rejection(campaign, submission.reason, SHORTEST_REJECTION)
             category = "OTHER" if submission.assignment_id else "NO_DATA"
             body = {"action": "REJECT", "message": message, "rejection_category": category}
+        if (now := self._decide(submission, body)).status != submission.verdict:
+            raise RecruiterError(f"Prolific has not {submission.verdict} {now.remote_id} yet.")
+
+    def approve_after_all(self, submission: Submission) -> Work:
+        now = self.look_up(submission.posting.campaign, submission.remote_id)
+        with unless_refused():
+            if action := REVERSALS.get(now.status):
+                now = self._decide(submission, {"action": action})
+            if now.status in (Status.SUBMITTED, Status.TIMED_OUT):
+                now = self._decide(submission, {"action": "APPROVE"})
+            return now
+        # The refusal may mean that someone has just decided it on the site.
+        return self.look_up(submission.posting.campaign, submission.remote_id)
+
+    def _decide(self, submission: Submission, body: dict[str, str]) -> Work:
         self.api.call("POST", f"/submissions/{submission.remote_id}/transition/", body)
         # Prolific ignores a transition on a decided submission, so success proves nothing.
-        now = self.look_up(submission.posting.campaign, submission.remote_id)
-        if now.status != submission.verdict:
-            raise RecruiterError(f"Prolific has not {submission.verdict} {now.remote_id} yet.")
+        return self.look_up(submission.posting.campaign, submission.remote_id)
 
     def prepare_bonus(self, submission: Submission, payment: Payment) -> str:
         """A paid bonus shows only as an amount, so note how many like it are there already."""
-        before = self._bonuses_like(submission, payment)
+        found = self._submission(submission.remote_id)
         body = {
-            "study_id": submission.posting.remote_id,
+            "study_id": found["study_id"],
             "csv_bonuses": f"{submission.remote_id},{payment.amount:.2f}\n",
         }
-        return f"{self.api.call('POST', '/submissions/bonus-payments/', body)['id']} {before}"
+        prepared = self.api.call("POST", "/submissions/bonus-payments/", body)
+        return f"{prepared['id']} {_bonuses_like(found, payment)}"
 
     def send_bonus(self, submission: Submission, payment: Payment) -> None:
         self.api.call("POST", f"/bulk-bonus-payments/{payment.reference.split()[0]}/pay/")
 
     def bonus_arrived(self, submission: Submission, payment: Payment) -> bool:
-        return self._bonuses_like(submission, payment) > int(payment.reference.split()[1])
-
-    def _bonuses_like(self, submission: Submission, payment: Payment) -> int:
-        found = self.api.call("GET", f"/submissions/{submission.remote_id}/")
-        return (found.get("bonus_payments") or []).count(studies.cents(payment.amount))
+        found = self._submission(submission.remote_id)
+        return _bonuses_like(found, payment) > int(payment.reference.split()[1])
 
 
-def _listing(study: dict[str, Any]) -> Listing:
-    state = STATES.get(study["status"], State.OPEN)
-    return Listing(study["id"], state, study["total_available_places"])
-
-
-def _work(row: dict[str, Any], worker: str) -> Work:
-    return Work(row["id"], worker, STATUSES.get(row["status"], Status.WORKING))
+def _bonuses_like(submission: dict[str, Any], payment: Payment) -> int:
+    return (submission.get("bonus_payments") or []).count(money.cents(payment.amount))

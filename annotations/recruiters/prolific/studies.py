@@ -1,125 +1,43 @@
-"""A campaign as a study, and what Prolific must allow before it is published."""
+"""A campaign as a study, and a study as a listing."""
 
-from decimal import ROUND_UP, Decimal
+from hashlib import sha256
 from math import ceil, sqrt
 from typing import Any
 
 from django.conf import settings
 
-from annotations.lib.advice import give, option
+from annotations.lib.advice import option
 from annotations.lib.errors import Refused
-from annotations.lib.languages import resolve
 from annotations.models import Campaign
 from annotations.models.postings import Posting
 from annotations.recruiters import listings
-from annotations.recruiters.errors import RecruiterError, Unavailable
+from annotations.recruiters.marketplace import Listing
+from annotations.recruiters.prolific import filters
 from annotations.recruiters.prolific.client import Client
+from annotations.recruiters.prolific.money import amount, cents
 
-CENT = Decimal("0.01")
-# An hour: the least that Prolific allows, and what it advises.
-PAY = {"USD": (8, 12), "GBP": (6, 9)}
+State = Posting.State
+STATES = {
+    "UNPUBLISHED": State.DRAFT,
+    "SCHEDULED": State.SCHEDULED,
+    "PUBLISHING": State.PUBLISHING,
+    "ACTIVE": State.OPEN,
+    "PAUSED": State.PAUSED,
+    "AWAITING REVIEW": State.STOPPED,
+    "COMPLETED": State.STOPPED,
+}
 PLACEHOLDERS = "&".join(f"{n}={{{{%{n}%}}}}" for n in ("PROLIFIC_PID", "STUDY_ID", "SESSION_ID"))
+LONGEST = 24 * 60 - 1  # minutes that a submission may be allowed
+SCREEN_OUT = "FIXED_SCREEN_OUT_PAYMENT"
 
 
-def cents(amount: Decimal) -> int:
-    return int(amount * 100)
-
-
-def require_fair_pay(campaign: Campaign) -> None:
-    currency = campaign.currency
-    if currency not in PAY:
+def require_short_lease(campaign: Campaign) -> None:
+    if campaign.lease_minutes > LONGEST:
         raise Refused(
-            f"Prolific pays in GBP or USD. Give your workspace's {option('currency')} and "
-            f"{option('reward')}.",
-            field="currency",
+            f"Prolific allows at most {LONGEST:,} minutes for a task, not "
+            f"{campaign.lease_minutes:,}. Give a lower {option('lease_minutes')}.",
+            field="lease_minutes",
         )
-    least, advised = (
-        (Decimal(rate) * campaign.minutes / 60).quantize(CENT, ROUND_UP) for rate in PAY[currency]
-    )
-    if campaign.reward < least:
-        raise Refused(
-            f"{campaign.reward} {currency} for {campaign.minutes} minutes is "
-            f"{campaign.hourly_pay:.2f} an hour, under Prolific's minimum of {PAY[currency][0]}. "
-            f"{option('reward', least)} meets it, and Prolific advises {advised}.",
-            field="reward",
-        )
-
-
-def require_funds(api: Client, campaign: Campaign, cost: Decimal) -> None:
-    """A reward is a bare number to Prolific, which reads it in the workspace's currency."""
-    wallets = _wallets(api)
-    currencies = {wallet["currency_code"] for wallet in wallets if wallet.get("currency_code")}
-    if len(currencies) > 1:
-        raise Refused("Your Prolific workspaces differ in currency. Set PROLIFIC_PROJECT.")
-    if other := currencies - {campaign.currency}:
-        currency = other.pop()
-        raise Refused(
-            f"Your Prolific workspace pays in {currency}, not {campaign.currency}. "
-            f"Give {option('currency', currency)} and a {option('reward')} in it.",
-            field="currency",
-        )
-    balances = [w["available_balance"] for w in wallets if w.get("available_balance") is not None]
-    if campaign.live and balances and max(balances) < cents(cost):
-        raise Refused(
-            f"This costs {cost} {campaign.currency} and the Prolific workspace holds "
-            f"{max(balances) / 100:.2f}. Add funds, or publish less with {option('limit')}."
-        )
-
-
-def require_known_fee(api: Client, campaign: Campaign) -> None:
-    """The budget holds only if the fee in the estimate is no less than the real one."""
-    body = {"reward": cents(campaign.reward), "total_available_places": 100}
-    each = api.call("POST", "/study-cost-calculator/", body)["total_cost"] / 100
-    if each > cents(campaign.place_cost) + 0.01:
-        percent = ceil((each / cents(campaign.reward) - 1) * 100)
-        raise Refused(
-            "Prolific's fee and tax come to more than the estimate. "
-            f"{give('fee_percent', percent)}."
-        )
-
-
-def filters(api: Client, campaign: Campaign) -> list[dict[str, Any]]:
-    """Prolific's numbers for languages and countries are its own, so they are found by label."""
-    from babel import Locale
-
-    offered = {row["filter_id"]: row for row in api.call("GET", "/filters/")["results"]}
-
-    def choose(filter_id: str, label: str, advice: str) -> dict[str, Any]:
-        choices = offered.get(filter_id, {}).get("choices") or {}
-        values = [key for key, name in choices.items() if name.casefold() == label.casefold()]
-        if not values:
-            raise RecruiterError(f"Prolific's {filter_id} filter has no {label}. {advice}")
-        return {"filter_id": filter_id, "selected_values": values}
-
-    chosen = []
-    if not campaign.options["any_language"]:
-        language = resolve(campaign.language.partition("-")[0]).name
-        advice = (
-            f"Recruit with {option('via', 'link')}, or use {option('any_language')} to filter by "
-            "country alone."
-        )
-        chosen.append(choose("fluent-languages", language, advice))
-    if campaign.country:
-        country = Locale("en").territories.get(campaign.country, campaign.country)
-        chosen.append(
-            choose("current-country-of-residence", country, f"Give another {option('country')}.")
-        )
-    if (least := campaign.options["min_approval"]) and "approval_rate" in offered:
-        between = {"lower": least, "upper": 100}
-        chosen.append({"filter_id": "approval_rate", "selected_range": between})
-    return chosen
-
-
-def terms(posting: Posting) -> dict[str, Any]:
-    """What the budget and the leases rest on. It overrides any edit to a draft."""
-    campaign = posting.campaign
-    shortest = ceil(2 + 2 * campaign.minutes + 2 * sqrt(campaign.minutes))
-    return {
-        "total_available_places": posting.places,
-        "reward": cents(campaign.reward),
-        "estimated_completion_time": campaign.minutes,
-        "maximum_allowed_time": max(campaign.lease_minutes, shortest),
-    }
 
 
 def request(api: Client, posting: Posting, url: str) -> dict[str, Any]:
@@ -127,29 +45,87 @@ def request(api: Client, posting: Posting, url: str) -> dict[str, Any]:
     code = {"code": posting.completion_code.upper(), "code_type": "COMPLETED"}
     return {
         "name": listings.title(campaign),
-        "description": listings.description(campaign),
+        "description": listings.description(posting),
         # Prolific has no request token. This finds a study whose creation went unanswered.
         "internal_name": f"{campaign.name} {posting.token}",
         "external_study_url": f"{url}?{PLACEHOLDERS}",
         "prolific_id_option": "url_parameters",
         "completion_codes": [code | {"actions": [{"action": "MANUALLY_REVIEW"}]}],
-        "filters": filters(api, campaign),
-        "submissions_config": {"max_submissions_per_participant": -1},
-        **terms(posting),
+        "filters": filters.of(api, campaign),
+        **_terms(posting, {}),
+    }
+
+
+def edits(posting: Posting, study: dict[str, Any]) -> dict[str, Any]:
+    """What must change there. In a draft, this overrides the owner's edits to the terms."""
+    if study["status"] == "UNPUBLISHED":
+        wanted = _terms(posting, study)
+        if _screen_out(study):
+            ours = screen_out_code(posting)
+            others = [code for code in study["completion_codes"] if code["code"] != ours]
+            wanted["completion_codes"] = [*others, paid_screen_out(posting)]
+    else:
+        wanted = _size(posting, study)
+        if 0 < _screen_out(study).get("slots", 0) < posting.slots:
+            more = {"action": SCREEN_OUT, "slots": posting.slots}
+            wanted["completion_codes"] = [{"code": screen_out_code(posting), "actions": [more]}]
+    return {name: value for name, value in wanted.items() if study.get(name) != value}
+
+
+def _size(posting: Posting, study: dict[str, Any]) -> dict[str, Any]:
+    turns = {"max_submissions_per_participant": posting.turns or -1}
+    return {
+        "total_available_places": posting.places,
+        "submissions_config": (study.get("submissions_config") or {}) | turns,
+    }
+
+
+def _terms(posting: Posting, study: dict[str, Any]) -> dict[str, Any]:
+    """What the budget and the leases rest on."""
+    campaign = posting.campaign
+    shortest = ceil(2 + 2 * campaign.minutes + 2 * sqrt(campaign.minutes))
+    return {
+        **_size(posting, study),
+        "reward": cents(campaign.reward),
+        "estimated_completion_time": campaign.minutes,
+        "maximum_allowed_time": min(max(campaign.lease_minutes, shortest), LONGEST),
         **({"project": settings.PROLIFIC_PROJECT} if settings.PROLIFIC_PROJECT else {}),
     }
 
 
-def _wallets(api: Client) -> list[dict[str, Any]]:
-    """Of the workspaces that the study may go to, those whose money this token may see."""
-    try:
-        if project := settings.PROLIFIC_PROJECT:
-            spaces = [api.call("GET", f"/projects/{project}/")["workspace"]]
-        else:
-            spaces = [row["id"] for row in api.call("GET", "/workspaces/")["results"]]
-        return [api.call("GET", f"/workspaces/{space}/balance/") for space in spaces]
-    except RecruiterError as error:
-        # Publishing does not need these calls, but a passing failure must not skip the check.
-        if isinstance(error, Unavailable) and error.code != "501":
-            raise
-        return []
+def screen_out_code(posting: Posting) -> str:
+    """Whoever is given it cannot work out the completion code from it."""
+    return sha256(posting.completion_code.encode()).hexdigest()[:16].upper()
+
+
+def paid_screen_out(posting: Posting) -> dict[str, Any]:
+    terms = {"fixed_screen_out_reward": cents(posting.screen_out_pay), "slots": posting.slots}
+    return {
+        "code": screen_out_code(posting),
+        "code_type": "FIXED_SCREENOUT",
+        "actions": [{"action": SCREEN_OUT, **terms}],
+    }
+
+
+def _screen_out(study: dict[str, Any]) -> dict[str, Any]:
+    actions = (a for code in study.get("completion_codes") or [] for a in code["actions"])
+    return next((action for action in actions if action["action"] == SCREEN_OUT), {})
+
+
+def listing(study: dict[str, Any]) -> Listing:
+    state, screen_out = STATES.get(study["status"], State.UNKNOWN), _screen_out(study)
+    facts = {
+        "remote_status": str(study["status"])[:40],
+        "remote_slots": screen_out.get("slots", 0),
+        "underpaying": bool(study.get("is_underpaying")),
+        "remote_hourly": amount(study.get("average_reward_per_hour") or 0),
+    }
+    if (pay := screen_out.get("fixed_screen_out_reward")) and state in Posting.PUBLISHED:
+        facts["screen_out_pay"] = amount(pay)
+    return Listing(
+        study["id"],
+        state,
+        int(study["total_available_places"]),
+        reward=amount(study["reward"]) if study.get("reward") else None,
+        facts=facts,
+    )

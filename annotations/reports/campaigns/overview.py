@@ -7,13 +7,13 @@ from datetime import datetime, timedelta
 from decimal import Decimal
 from statistics import median
 
-from django.db.models import Count, QuerySet, Sum
+from django.db.models import Count, Q, QuerySet, Sum
 from django.utils import timezone
 
 from annotations.models import Answer, Assignment, Campaign, Item, Payment
-from annotations.models.postings import Refusal, Submission
+from annotations.models.postings import Posting, Refusal, Submission
 from annotations.registry import KINDS
-from annotations.reports.campaigns import totals
+from annotations.reports.campaigns import market, totals
 from annotations.reports.campaigns.progress import RECENT, erasure_note, to_erase
 
 State = Assignment.State
@@ -140,9 +140,15 @@ def _add_recent(summaries: dict[int, Summary]) -> None:
 def _add_problems(summaries: dict[int, Summary]) -> None:
     for refusal in Refusal.objects.filter(campaign__in=summaries).order_by("pk")[:50]:
         summaries[refusal.campaign_id].problems.append(str(refusal))
+    watched = [pk for pk, summary in summaries.items() if summary.campaign.via.watched_days]
+    postings = Posting.objects.filter(campaign__in=watched)
+    for posting in postings:
+        summaries[posting.campaign_id].problems += _of_posting(posting)
+    unpaid = market.unpaid().filter(posting__in=postings)
     for text, rows, way in (
         ("Bonuses whose fate is unknown", unknown_bonuses(), "assignment__campaign"),
         ("Marketplace submissions with no answers here", unanswered(), "posting__campaign"),
+        ("Finished tasks that were returned or timed out, unpaid", unpaid, "posting__campaign"),
     ):
         for pk, number in Counter(rows.values_list(way, flat=True)).items():
             if pk in summaries:
@@ -159,6 +165,15 @@ def _add_problems(summaries: dict[int, Summary]) -> None:
             summary.problems.append("The budget is spent, so nobody can start.")
 
 
+def _of_posting(posting: Posting) -> list[str]:
+    troubles = {
+        "The marketplace says that it underpays.": posting.underpaying,
+        "The budget does not cover all that the marketplace may pay.": posting.over_budget,
+        "Its status on the marketplace is not known here.": posting.state == Posting.State.UNKNOWN,
+    }
+    return [text for text, true in troubles.items() if true]
+
+
 def unknown_bonuses() -> QuerySet[Payment]:
     away = Payment.objects.filter(state__in=[Payment.State.UNKNOWN, Payment.State.SENT])
     day_old = timezone.now() - timedelta(days=1)
@@ -166,8 +181,9 @@ def unknown_bonuses() -> QuerySet[Payment]:
 
 
 def unanswered() -> QuerySet[Submission]:
+    undecided = Q(verdict="", status=Submission.Status.SUBMITTED)
     return Submission.objects.filter(
-        assignment=None, verdict="", status=Submission.Status.SUBMITTED
+        undecided | Q(screen_out=Payment.State.UNKNOWN), assignment=None
     )
 
 

@@ -9,7 +9,7 @@ from django.conf import settings
 
 from annotations.models import Assignment, Campaign, Payment, Worker
 from annotations.models.work import WAITS_FOR_BUDGET
-from annotations.reports.campaigns import market, spread, totals
+from annotations.reports.campaigns import market_money, market_problems, spread, totals
 
 State, Pay = Assignment.State, Payment.State
 RECENT = 1000  # assignments that the median time is taken from
@@ -36,6 +36,11 @@ def of(campaign: Campaign) -> Progress:
     states, open_places = totals.states([campaign.pk])[campaign.pk], totals.open_places(campaign)
     owed, paid = totals.money(campaign)
     seconds = median_seconds(campaign)
+    found = problems(campaign, open_places, states[State.HELD])
+    if campaign.via.marketplace:
+        more_owed, more_paid = market_money.without_tasks(campaign)
+        owed, paid = owed + more_owed, paid + more_paid
+        found += market_money.warnings(campaign, seconds)
     return Progress(
         tasks=campaign.tasks.count(),
         places=totals.places([campaign.pk])[campaign.pk],
@@ -45,7 +50,7 @@ def of(campaign: Campaign) -> Progress:
         paid=paid,
         median_seconds=seconds,
         hourly_pay=round(campaign.reward * 3600 / Decimal(seconds), 2) if seconds else None,
-        problems=problems(campaign, open_places, states[State.HELD]),
+        problems=found,
         untouched=campaign.assignments.filter(state=State.STARTED, untouched=True).count(),
         most_from_one_address=most_from_one_address(campaign),
         allowed_from_one_address=settings.TASKS_PER_ADDRESS,
@@ -69,7 +74,7 @@ def problems(campaign: Campaign, open_places: int, held: int) -> list[str]:
     found = []
     out_of_money = campaign.committed + campaign.place_cost > campaign.budget
     if campaign.via.marketplace:
-        found += market.problems(campaign)
+        found += market_problems.of(campaign)
     elif out_of_money and open_places and campaign.state == Campaign.State.OPEN:
         found.append("The budget is spent or reserved, so nobody can start. Raise the budget.")
     wronged = campaign.assignments.filter(

@@ -79,7 +79,9 @@ def _budgets() -> Iterator[str]:
         if (shared := sum(campaign.budget for campaign in budgets.of(study))) > study.budget:
             yield f"The campaigns of {study} may spend {shared}, over its budget of {study.budget}."
     for campaign in Campaign.objects.order_by("pk"):
-        bonuses = Payment.objects.filter(assignment__campaign=campaign, kind=Payment.Kind.BONUS)
+        bonuses = Payment.objects.filter(assignment__campaign=campaign).exclude(
+            kind=Payment.Kind.REWARD
+        )
         parts = [
             *campaign.assignments.aggregate(Sum("reserved")).values(),
             *campaign.postings.aggregate(Sum("reserved")).values(),
@@ -112,7 +114,9 @@ def _rewards() -> Iterator[str]:
         yield from _name(fault, Assignment.objects.filter(wrong))
     terms = {"amount": "reward", "fee": "fee", "currency": "currency"}
     agreed = {ours: F(f"assignment__campaign__{theirs}") for ours, theirs in terms.items()}
-    yield from _name("Not its campaign's reward", rewards.exclude(**agreed))
+    # A reward that went as a bonus stays as it was if the marketplace's is changed afterwards.
+    as_bonus = Q(assignment__submission__isnull=False) & ~Q(reference="")
+    yield from _name("Not its campaign's reward", rewards.exclude(**agreed).exclude(as_bonus))
     unapproved = rewards.filter(state=Pay.CONFIRMED, reference="").exclude(
         assignment__submission__status=Submission.Status.APPROVED
     )

@@ -1,0 +1,75 @@
+"""Money that was spent on the marketplace's own site, where our budget could not stop it."""
+
+from decimal import Decimal
+
+from django.db import transaction
+from django.db.models import F, Sum
+
+from annotations.actions.money import ledger
+from annotations.actions.work.transitions import SYSTEM, log
+from annotations.models import Assignment, Campaign, Event, Payment
+from annotations.models.fields import money
+from annotations.models.postings import Posting
+
+Pay = Payment.State
+AWAY = (Pay.SENT, Pay.UNKNOWN, Pay.CONFIRMED)
+
+
+def paid_again(posting: Posting, assignment: Assignment, payment: Payment) -> None:
+    """Work whose reward went as a bonus has been approved as well. Call it inside `changing`."""
+    Payment.objects.filter(pk=payment.pk).update(kind=Payment.Kind.REPEAT)
+    _spend(posting, payment.amount + payment.fee)
+    reason = "Its reward was sent as a bonus, and then it was approved on the marketplace."
+    log(assignment, "payment.repeated", SYSTEM, reason)
+
+
+@transaction.atomic
+def change_reward(posting: Posting, reward: Decimal) -> None:
+    """The marketplace pays the new reward for all the study's work, past and to come."""
+    campaign = posting.campaign
+    posting.refresh_from_db(
+        fields=["reserved"], from_queryset=Posting.objects.select_for_update(no_key=True)
+    )
+    fee = campaign.via.bonus_fee(campaign, reward)
+    reserving = campaign.assignments.filter(reserved__gt=0).update(reserved=reward + fee)
+    Payment.objects.filter(
+        assignment__campaign=campaign, kind=Payment.Kind.REWARD, reference=""
+    ).update(amount=reward, fee=fee)
+    reason = (
+        f"The reward was changed on the marketplace's site, from {campaign.reward} to {reward} "
+        f"{campaign.currency}. The ledger has the new reward for all its work."
+    )
+    _spend(posting, reserving * (reward + fee - campaign.place_cost))
+    campaign.reward, campaign.fee = reward, fee
+    campaign.save(update_fields=["reward", "fee"])
+    Event.objects.create(actor=SYSTEM, action="campaign.reward", reason=reason, campaign=campaign)
+
+
+def other_bonuses(posting: Posting, paid: Decimal) -> Decimal:
+    """Of the bonuses that the marketplace has paid, those that did not come from here."""
+    if not paid:
+        return paid
+    ours = Payment.objects.filter(assignment__submission__posting=posting, state__in=AWAY)
+    sent = ours.exclude(reference="").aggregate(n=Sum("amount", default=Decimal(0)))["n"]
+    screened = posting.submissions.filter(screen_out__in=AWAY).exclude(reference="")
+    return max(paid - sent - screened.count() * posting.screen_out_pay, Decimal(0))
+
+
+def _spend(posting: Posting, amount: Decimal) -> None:
+    """From the free budget, then from the open places' money. At last the budget must rise."""
+    campaign = posting.campaign
+    campaign.refresh_from_db(from_queryset=Campaign.objects.select_for_update(no_key=True))
+    short = max(campaign.committed + amount - campaign.budget, Decimal(0))
+    taken = min(short, posting.reserved)
+    Posting.objects.filter(pk=posting.pk).update(reserved=F("reserved") - money(taken))
+    if over := short - taken:
+        campaign.budget += over
+        campaign.save(update_fields=["budget"])
+        reason = (
+            f"Payments on the marketplace's site passed the budget by {over} {campaign.currency}. "
+            f"The budget was raised to {campaign.budget}, which is what was spent."
+        )
+        Event.objects.create(
+            actor=SYSTEM, action="campaign.overspent", reason=reason, campaign=campaign
+        )
+    ledger.commit(campaign, amount - taken)
