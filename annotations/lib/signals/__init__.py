@@ -88,13 +88,12 @@ SIGNALS = {
     "blocked": Signal("Blocked worker", "The worker was blocked before this work arrived."),
     "timed out": Signal(
         "Timed out on the marketplace",
-        "The task was finished here, but not handed in there in time. Approving it pays the "
-        "reward.",
+        "The worker did not hand it in there in time. Approving it pays the reward.",
     ),
     "returned": Signal(
         "Returned on the marketplace",
-        "The task was finished here, and then given back there. That may be a slip, or the worker "
-        "may have withdrawn consent. Approve it to use it and pay, or exclude it to only pay.",
+        "That may be a slip, or the worker may have withdrawn consent. Approve it to use it and "
+        "pay, or exclude it to only pay.",
     ),
 }
 AT_ONCE = "at once"  # an answer's `pasted`, when that is only likely

@@ -3,8 +3,9 @@ import pytest
 from annotations.models import Campaign
 from annotations.models.roles import Role
 from tests.annotations.api.conftest import Script
-from tests.fakes.fixtures import mturk_server, mturk_wire, no_backoff  # noqa: F401
-from tests.recruiting.drivers import OnMTurk
+from tests.fakes.fixtures import mturk_server, mturk_wire, no_backoff, prolific_wire  # noqa: F401
+from tests.recruiting.drivers import OnMTurk, OnProlific
+from tests.recruiting.test_language_test import PAY, fail, sit
 
 
 @pytest.mark.django_db(transaction=True)
@@ -34,3 +35,24 @@ def test_decisions_reach_the_marketplace(owner, collection, mturk_wire):  # noqa
     owner.finish(owner.rows("jobs")[-1])
     assert (market.status(honest), market.status(empty)) == ("approved", "rejected")
     assert market.free_places() == 0
+
+
+@pytest.mark.django_db(transaction=True)
+def test_returned_work_and_a_lost_screen_out_are_settled(owner, collection, prolific_wire):  # noqa: F811
+    market = OnProlific(collection, prolific_wire)
+    market.market.screens_out = False
+    progress = f"campaigns/{market.publish(language_test=True).pk}/progress"
+    failed, returned = fail(market), sit(market, market.start(), right=5).answer()
+    market.give_up(returned)
+    prolific_wire.fail("POST /bulk-bonus-payments/ID/pay/", "500", times=1)
+    market.sync()
+    problems = str(owner.get(progress)["problems"])
+    assert "returned on the marketplace" in problems and "submissions/ID/settle/" in problems
+
+    [held] = [row for row in owner.rows("assignments") if row["state"] == "held"]
+    owner.post(f"assignments/{held['id']}/approve")
+    [lost] = [row for row in owner.rows("submissions") if row["screen_out"] == "unknown"]
+    owner.post(f"submissions/{lost['id']}/settle", verdict="pay")
+    owner.finish(owner.rows("jobs")[-1])
+    assert (market.received(failed), market.received(returned)) == (PAY, 1)
+    assert (owner.get(progress)["paid"], owner.get(progress)["problems"]) == ("1.82", [])
