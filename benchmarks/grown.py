@@ -95,7 +95,8 @@ def add_work(campaign: app.Campaign, tasks: int, pivots: int) -> None:
     turn = fill(
         app.Assignment,
         tasks,
-        fixed=times | {"started_at": NOW - timedelta(minutes=5)},
+        fixed=times
+        | {"started_at": NOW - timedelta(minutes=5), "time_worked": timedelta(minutes=5)},
         **ours,
         task_id=f"{task} + i",
         worker_id=f"{worker} + i % {people}",

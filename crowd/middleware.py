@@ -1,11 +1,17 @@
 from collections.abc import Callable
+from typing import Any
 
+from django.core.handlers.base import BaseHandler
+from django.core.handlers.exception import convert_exception_to_response
 from django.http import HttpRequest, HttpResponseBase
+from django.middleware.clickjacking import XFrameOptionsMiddleware
+from django.middleware.common import CommonMiddleware
 from django.middleware.gzip import GZipMiddleware
 
 from annotations.lib.csp import policy
 
 View = Callable[[HttpRequest], HttpResponseBase]
+WORKERS = ("/w/", "/c/", "/s/", "/m/", "/media/")
 TEXT = ("text/", "application/json", "application/x-ndjson", "image/svg")
 
 
@@ -18,6 +24,19 @@ class CompressText(GZipMiddleware):
         if response.status_code != 206 and response.get("Content-Type", "").startswith(TEXT):
             return super().process_response(request, response)
         return response
+
+
+def worker_routes(get_response: View) -> View:
+    """Workers have no session, account or messages, so they skip the middleware that follows."""
+    views: Any = BaseHandler()
+    views._view_middleware = views._template_response_middleware = views._exception_middleware = []
+    short = convert_exception_to_response(views._get_response)
+    short = XFrameOptionsMiddleware(convert_exception_to_response(CommonMiddleware(short)))
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        return (short if request.path_info.startswith(WORKERS) else get_response)(request)
+
+    return middleware
 
 
 def content_security_policy(get_response: View) -> View:

@@ -133,6 +133,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "crowd.middleware.content_security_policy",
     "crowd.operations.fresh_own_files",
+    "crowd.middleware.worker_routes",
     "crowd.api_routing.middleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",

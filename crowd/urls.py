@@ -2,9 +2,20 @@ from django.urls import path
 from django.views.generic import RedirectView
 
 from annotations.admin import urls as admin
-from annotations.views import intake, market, media, my_work, starting, study_link, tasks
+from annotations.views import (
+    intake,
+    market,
+    media,
+    my_work,
+    offline,
+    phone,
+    starting,
+    study_link,
+    tasks,
+)
 
 urlpatterns = [
+    path("w/<str:token>/c/<slug:code>/tasks/send/", phone.exchange, name="exchange"),
     path("", RedirectView.as_view(pattern_name="admin:index")),
     path("admin/", admin.urls),
     path("c/<slug:code>/", starting.open_link, name="open-link"),
@@ -13,12 +24,15 @@ urlpatterns = [
     path("w/<str:token>/withdraw/", my_work.withdraw, name="withdraw"),
     path("w/<str:token>/c/<slug:code>/", starting.welcome, name="welcome"),
     path("w/<str:token>/c/<slug:code>/test/", intake.step, name="intake"),
+    path("w/<str:token>/c/<slug:code>/tasks/", offline.page, name="offline"),
+    path("w/<str:token>/c/<slug:code>/tasks/manifest.json", offline.manifest),
     path("w/<str:token>/<int:pk>/", tasks.task, name="task"),
-    path("w/<str:token>/<int:pk>/time/", tasks.time_left, name="time-left"),
     path("w/<str:token>/<int:pk>/touch/", tasks.touch, name="touch"),
     path("w/<str:token>/<int:pk>/next/", tasks.next_task, name="next-task"),
     path("m/<slug:token>/", market.entry, name="market-entry"),
     path("w/<slug:receipt>/visit/", market.visit, name="market-visit"),
     path("w/<str:token>/turn/", market.turn, name="market-turn"),
+    path("work.js", offline.script, {"name": "work"}, name="script"),
+    path("service-worker.js", offline.script, {"name": "service-worker"}),
     path("media/<path:name>", media.serve, name="media"),
 ]

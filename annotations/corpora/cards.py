@@ -167,14 +167,12 @@ def _overlap(scenes: set[int]) -> list[float]:
 
 def _campaigns(assignments: Iterable[int]) -> list[dict[str, Any]]:
     workers: dict[int, set[int]] = defaultdict(set)
-    seconds: dict[int, list[float]] = defaultdict(list)
+    seconds: dict[int, list[float | None]] = defaultdict(list)
     for batch in batches(assignments, 2_000):
         done = Assignment.objects.filter(pk__in=batch)
-        for campaign, worker, start, end in done.values_list(
-            "campaign", "worker", "started_at", "submitted_at"
-        ):
+        for campaign, worker, time in done.values_list("campaign", "worker", "time_worked"):
             workers[campaign].add(worker)
-            seconds[campaign].append((end - start).total_seconds() if end else 0)
+            seconds[campaign].append(None if time is None else time.total_seconds())
     return [
         {
             "campaign": campaign,
@@ -183,7 +181,7 @@ def _campaigns(assignments: Iterable[int]) -> list[dict[str, Any]]:
             "tasks": len(seconds[campaign.pk]),
             "reward": f"{campaign.reward:.2f} {campaign.currency}",
             "hourly": f"{campaign.hourly_pay:.2f} {campaign.currency}",
-            "minutes": f"{median(seconds[campaign.pk]) / 60:.1f}",
+            "minutes": _minutes(seconds[campaign.pk]),
             "consents": [*map(_quoted, _consents(campaign))],
         }
         for campaign in Campaign.objects.filter(pk__in=workers).order_by("pk")
@@ -207,6 +205,11 @@ def _rated(collection: Collection, languages: tuple[str, str], trial: bool) -> l
 
 def _report(name: str) -> str:
     return re.sub(r"(?m)^#", "###", formats.markdown(statistics.build(name)))
+
+
+def _minutes(seconds: list[float | None]) -> str:
+    known = [each for each in seconds if each is not None]
+    return f"{median(known) / 60:.1f}" if known else "unknown"
 
 
 def _quoted(text: str) -> str:

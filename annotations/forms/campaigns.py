@@ -43,6 +43,7 @@ class Terms(forms.Form):
     limit = whole(1, 10**9, "only the best N pivots, as for a pilot")
     per_task = whole(1, 100, "items on a page")
     redundancy = whole(1, 100, "different workers for each item")
+    max_per_worker = whole(1, 10**6, "the most tasks that one worker may do (not on MTurk)")
     reward = amount(100_000, "pay for one task (default: the language's preset)")
     currency = forms.RegexField(r"\A[A-Za-z]{3}\Z", required=False, help_text="such as USD or INR")
     budget = amount(10**9, "the most the campaign may ever spend (default: its cost and a margin)")

@@ -1,11 +1,14 @@
 """The box in which a worker types a sentence, and what it says when the rules refuse one."""
 
+import json
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 from django import forms
 from django.utils.translation import gettext as _
 
+from annotations.lib import phone_rules
 from annotations.lib.languages import resolve
 from annotations.lib.rules import Problem, Rules, check
 from annotations.lib.text import clean
@@ -29,6 +32,7 @@ class SentenceField(forms.Field):
             "autocomplete": "off",
             "enterkeyhint": "next",
         }
+        attributes["data-rules"] = _for_phone(rules)
         super().__init__(widget=forms.Textarea(attributes), **options)
 
     def to_python(self, value: Any) -> str:
@@ -39,6 +43,21 @@ class SentenceField(forms.Field):
             raise forms.ValidationError(
                 [forms.ValidationError(problem_message(p), code=p.code) for p in problems]
             )
+
+
+@lru_cache(maxsize=1024)
+def _for_phone(rules: Rules) -> str:
+    return json.dumps([rules.allow_repeats, *phone_rules.limits(rules)], separators=(",", ":"))
+
+
+def rules_for_phone(rules: Rules) -> dict[str, Any]:
+    """What every box's `data-rules` refers to, in the active language."""
+    sized = [f"{code} {unit}" for code in ("short", "long") for unit in ("words", "characters")]
+    messages = {}
+    for name in ("empty", "script", "sentences", "digits", "repeat", *sized):
+        code, _gap, unit = name.partition(" ")
+        messages[name] = problem_message(Problem(code, {"unit": unit, "limit": "{limit}"}))
+    return {"patterns": phone_rules.patterns(rules), "messages": messages}
 
 
 def problem_message(problem: Problem) -> str:

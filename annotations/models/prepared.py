@@ -119,6 +119,40 @@ def update(build: Callable[..., Change]) -> Callable[..., bool]:
     return run
 
 
+def insert(rows: Sequence[models.Model], *, ignore_conflicts: bool = False) -> None:
+    """`bulk_create`, for a few rows whose foreign keys are saved."""
+    if not rows:
+        return
+    meta, connection = rows[0]._meta, connections[DEFAULT_DB_ALIAS]
+    fields, sql = _insertion(type(rows[0]), len(rows), ignore_conflicts)
+    values = [f.get_db_prep_save(getattr(r, f.attname), connection) for r in rows for f in fields]
+    with transaction.mark_for_rollback_on_error(), connection.cursor() as db:
+        db.execute(sql, values)
+        if meta.auto_field:
+            for row, (pk,) in zip(rows, db.fetchall(), strict=True):
+                row.pk, row._state.adding, row._state.db = pk, False, DEFAULT_DB_ALIAS
+
+
+@lru_cache(maxsize=256)
+def _insertion(model: Any, size: int, ignore_conflicts: bool) -> tuple[list[Any], str]:
+    meta = model._meta
+    fields = [field for field in meta.concrete_fields if field is not meta.auto_field]
+    columns = ", ".join(f'"{field.column}"' for field in fields)
+    blanks = ", ".join([f"({', '.join(['%s'] * len(fields))})"] * size)
+    sql = f'INSERT INTO "{meta.db_table}" ({columns}) VALUES {blanks}'
+    sql += " ON CONFLICT DO NOTHING" * ignore_conflicts
+    return fields, sql + " RETURNING id" * bool(meta.auto_field)
+
+
+def save(row: Any, names: Sequence[str]) -> None:
+    """`save(update_fields=names)`."""
+    fields, connection = list(map(row._meta.get_field, names)), connections[DEFAULT_DB_ALIAS]
+    values = [field.get_db_prep_save(getattr(row, field.attname), connection) for field in fields]
+    columns = ", ".join(f'"{field.column}" = %s' for field in fields)
+    with transaction.mark_for_rollback_on_error(), connection.cursor() as db:
+        db.execute(f'UPDATE "{row._meta.db_table}" SET {columns} WHERE id = %s', [*values, row.pk])
+
+
 def _shape(values: Sequence[Any]) -> tuple[Any, ...]:
     return tuple(_shape(value) if isinstance(value, list) else type(value) for value in values)
 

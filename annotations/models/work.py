@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from annotations.recruiters.base import Recruiter
 
 APPROVED_DESPITE_FLAGS = Q(state="counted") & ~Q(flags=[])
+# Sent to a phone ahead of time and never opened there, or given back.
+UNUSED = Q(state__in=["started", "expired"], untouched=True) & ~Q(held_for="")
 # It came in time, but it had looked abandoned, and the budget's last money went to someone else.
 WAITS_FOR_BUDGET = Q(
     state__in=["surplus", "excluded"],
@@ -113,6 +115,11 @@ class Assignment(models.Model):
         SURPLUS = "surplus"  # good, but its place had gone
         EXCLUDED = "excluded"
 
+    class HeldFor(models.TextChoices):
+        NOW = "", "Now"
+        NEXT = "next"  # on the phone ahead of time, but still anyone's who is waiting
+        OFFLINE = "offline"  # taken away for some days
+
     campaign = models.ForeignKey(
         Campaign, models.PROTECT, related_name="assignments", db_index=False
     )
@@ -120,6 +127,9 @@ class Assignment(models.Model):
     worker = models.ForeignKey(Worker, models.PROTECT, related_name="assignments")
     state = models.CharField(max_length=9, choices=State, default=State.STARTED)
     holds_place = models.BooleanField(default=False)
+    held_for = models.CharField(
+        max_length=7, choices=HeldFor, blank=True, default="", db_default=""
+    )
     reserved = MoneyField(default=Decimal(0))  # its share of Campaign.committed
     layout = models.JSONField(default=dict)  # what its kind dealt: controls, order, sides
     flags = models.JSONField(default=list)  # [{"signal", "detail"}]: why a person should look
@@ -137,12 +147,16 @@ class Assignment(models.Model):
     deadline = models.DateTimeField()
     grace_until = models.DateTimeField()  # work that arrives by then is paid, place or no place
     submitted_at = models.DateTimeField(null=True)
+    # Less than the time between the two, if the task lay on a phone. Empty if it is not known.
+    time_worked = models.DurationField(null=True)
 
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["task", "worker"], name="one_turn_a_task"),
             models.UniqueConstraint(
-                fields=["worker"], condition=Q(state="started"), name="one_lease_a_worker"
+                fields=["worker"],
+                condition=Q(state="started", held_for=""),
+                name="one_lease_a_worker",
             ),
             models.CheckConstraint(
                 condition=Q(holds_place=True) | ~Q(state="counted"), name="counted_holds_place"
@@ -163,7 +177,7 @@ class Assignment(models.Model):
 
     @property
     def seconds(self) -> float | None:
-        return (self.submitted_at - self.started_at).total_seconds() if self.submitted_at else None
+        return None if self.time_worked is None else self.time_worked.total_seconds()
 
 
 CANT_TELL = "cant_tell"  # the certainty of a rewrite that was not written

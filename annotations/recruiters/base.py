@@ -33,6 +33,10 @@ class Recruiter(ABC):
     def url(self, campaign: Campaign) -> str:
         """Where workers find the campaign."""
 
+    def notes(self, campaign: Campaign) -> list[str]:
+        """What the owner should know before publishing."""
+        return []
+
     def check(self, campaign: Campaign, cost: Decimal) -> None:  # noqa: B027
         """Just before publishing: refuse what the service could not deliver or be paid for."""
 

@@ -9,11 +9,14 @@ from django.core import signing
 from django.db.models import QuerySet
 from django.urls import reverse
 
-from annotations.lib.advice import in_terminal
+from annotations.lib.advice import in_terminal, option
+from annotations.lib.errors import Refused
 from annotations.models import Campaign, Worker, prepared
 from annotations.recruiters.addresses import is_loopback
 from annotations.recruiters.base import Recruiter
 from annotations.registry import KINDS
+
+OFFLINE_DAYS = 7
 
 
 class Link(Recruiter):
@@ -29,11 +32,38 @@ class Link(Recruiter):
             help_text="anyone with the link, or only invited workers (default: personal for "
             "judgements, else open)",
         )
+        offline = forms.IntegerField(
+            min_value=1,
+            max_value=200,
+            required=False,
+            help_text="how many tasks a worker may take away, to do without signal",
+        )
+        offline_days = forms.IntegerField(
+            min_value=1,
+            max_value=30,
+            required=False,
+            help_text=f"how long those are kept for them (default: {OFFLINE_DAYS})",
+        )
 
     def configure(self, campaign: Campaign, options: dict[str, Any]) -> None:
         access = options["access"]
         campaign.open_link = access == "open" if access else KINDS[campaign.kind].open_link
         campaign.live = True
+        if options["offline"]:
+            days = options["offline_days"] or OFFLINE_DAYS
+            campaign.options |= {"offline": options["offline"], "offline_days": days}
+        elif options["offline_days"]:
+            raise Refused(
+                f"{option('offline_days')} goes with {option('offline')}.", field="offline_days"
+            )
+
+    def notes(self, campaign: Campaign) -> list[str]:
+        if "offline" not in campaign.options or settings.PUBLIC_URL.startswith("https:"):
+            return []
+        return [
+            "Phones reopen a page without signal only from an https address. Until "
+            "CROWD_PUBLIC_URL is one, workers must keep the page open while they are offline."
+        ]
 
     def url(self, campaign: Campaign) -> str:
         # Not reverse(), which would have `status` import every page.
@@ -43,6 +73,11 @@ class Link(Recruiter):
 def campaigns() -> QuerySet[Campaign]:
     """Those that a link can open."""
     return Campaign.objects.filter(recruiter=Link.name)
+
+
+@prepared.first
+def campaign(code: str) -> QuerySet[Campaign]:
+    return campaigns().filter(code=code)
 
 
 def signer() -> signing.Signer:

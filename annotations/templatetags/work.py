@@ -1,5 +1,6 @@
 """What the worker templates need beyond their views' context."""
 
+import json
 from datetime import datetime, timedelta, tzinfo
 from decimal import Decimal
 from functools import lru_cache
@@ -15,10 +16,11 @@ from django.utils.translation import get_language, gettext, gettext_lazy
 
 from annotations.actions.work import offers
 from annotations.kinds.examples import examples
-from annotations.kinds.sentences import SentenceField
+from annotations.kinds.sentences import rules_for_phone
 from annotations.kinds.task_form import Row, TaskForm
 from annotations.lib import glossing, questions
 from annotations.lib.languages import Language, resolve
+from annotations.lib.rules import Rules
 from annotations.models import Campaign
 from annotations.reports.work import consents
 
@@ -80,8 +82,9 @@ def has_errors(row: Row) -> bool:
 
 
 @register.filter
-def has_sentences(form: TaskForm) -> bool:
-    return any(isinstance(field, SentenceField) for field in form.fields.values())
+def sentence_rules(campaign: Campaign) -> str:
+    rules = campaign.options.get("rules")
+    return json.dumps(rules_for_phone(Rules(**rules)), ensure_ascii=False) if rules else ""
 
 
 @register.simple_tag

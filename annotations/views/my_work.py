@@ -11,6 +11,7 @@ from django.urls import reverse
 from annotations.actions.money import payees
 from annotations.actions.work import consent, offers
 from annotations.models import Assignment, Campaign, Payment, Worker
+from annotations.models.work import UNUSED
 from annotations.recruiters import link
 from annotations.registry import KINDS
 from annotations.reports.money import earnings
@@ -37,7 +38,7 @@ def home(request: HttpRequest, visitor: Worker) -> HttpResponse:
     if len(campaigns) == 1 and not (asked or person.withdrawn_at or theirs.exists()):
         return pages.see_other(reverse("welcome", args=[token, campaigns[0].code]))
     alike = Counter((campaign.kind, campaign.language) for campaign in campaigns)
-    listed = theirs.select_related("campaign").prefetch_related("payments")
+    listed = theirs.exclude(UNUSED).select_related("campaign").prefetch_related("payments")
     page = Paginator(listed, TASKS_A_PAGE).get_page(request.GET.get("page"))
     unfinished = [each for each in offers.unfinished(person) if may_enter(visitor, each.campaign)]
     known = [*(each.campaign for each in page), *campaigns[: len(campaigns) == 1]]
@@ -53,7 +54,7 @@ def home(request: HttpRequest, visitor: Worker) -> HttpResponse:
             }
             for campaign in campaigns
         ],
-        unfinished=[(each.campaign, task_url(visitor, each)) for each in unfinished],
+        unfinished={each.campaign: task_url(visitor, each) for each in unfinished[::-1]}.items(),
         earnings=earnings.of(person),
         page=page,
         tasks=[_row(each, each in unfinished) for each in page],

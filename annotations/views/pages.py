@@ -20,28 +20,36 @@ STATUS = {
     "invited_only": 403,
     "crowded": 429,
 }
+HEADERS = {
+    "Cache-Control": "private, no-cache",
+    "X-Robots-Tag": "noindex",
+    "X-Worker-Page": "1",  # so that the script can tell our reply from a tunnel's
+}
 methods = require_http_methods(["GET", "HEAD", "POST"])
 
 
-def page(template: str, page_language: str, status: int = 200, **context: Any) -> HttpResponse:
-    """In the templates, `language` is the one that is collected."""
-    resolved = resolve(page_language or "en")
+def page(template: str, tag: str, status: int = 200, **context: Any) -> HttpResponse:
+    resolved = resolve(tag or "en")
     with speaking(resolved.tag):
         languages = {"language": resolved, "page_language": resolved}
         html = render_to_string(template, languages | context)
-    response = HttpResponse(html, status=status)
-    response["Cache-Control"] = "private, no-cache"
-    response["X-Robots-Tag"] = "noindex"
-    response["X-Worker-Page"] = "1"  # so that the script can tell our reply from a tunnel's
-    return response
+    return HttpResponse(html, status=status, headers=HEADERS)
+
+
+def about(campaign: Campaign) -> dict[str, Any]:
+    """For templates. `language` is the one that is collected."""
+    return {
+        "campaign": campaign,
+        "kind": KINDS[campaign.kind],
+        "language": resolve(campaign.language),
+        "page_language": resolve(campaign.pages_language),
+    }
 
 
 def campaign_page(
     template: str, campaign: Campaign, status: int = 200, **context: Any
 ) -> HttpResponse:
-    context |= {"campaign": campaign, "kind": KINDS[campaign.kind]}
-    context["language"] = resolve(campaign.language)
-    return page(template, campaign.pages_language, status, **context)
+    return page(template, campaign.pages_language, status, **context | about(campaign))
 
 
 def notice(name: str, language: str = "", **context: Any) -> HttpResponse:

@@ -27,6 +27,10 @@ def save(request: HttpRequest, visitor: Worker) -> dict[str, Any]:
     return {}
 
 
+def is_missing(visitor: Worker, campaign: Campaign) -> bool:
+    return campaign.reward > 0 and not (visitor.person.payee or visitor.person.paid_in_cash)
+
+
 def shown(visitor: Worker, campaign: Campaign | None = None) -> Payee | None:
     """The link's own payee. One that was merged into another is not told that person's."""
     if not visitor.payee:

@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.views.decorators.csrf import csrf_exempt
 
 from annotations.actions.quality import language_tests
-from annotations.actions.work import consent, expiry, intake, leases, offers, workers
+from annotations.actions.work import consent, expiry, intake, leases, offers, offline, workers
 from annotations.models import Campaign, Worker
 from annotations.models.fields import new_code
 from annotations.recruiters import link
@@ -79,8 +79,9 @@ def start(visitor: Worker, campaign: Campaign, *, new_payee: bool = False) -> Ht
     if language_tests.due(campaign, visitor.person):
         return pages.see_other(reverse("intake", args=[token, campaign.code]))
     context: dict[str, Any] = {}
+    away = offline.held(campaign, visitor.person)
     try:
-        assignment = leases.take(campaign, visitor.person)
+        assignment = away[0] if away else leases.take(campaign, visitor.person)
     except leases.TurnedAway as refusal:
         notice = refusal.notice
     else:

@@ -14,7 +14,7 @@ from annotations.actions.work import expiry, leases, offers, submitting
 from annotations.actions.work.transitions import UNANSWERED
 from annotations.kinds.task_form import TaskForm
 from annotations.lib.csp import policy
-from annotations.models import Assignment, Worker, prepared
+from annotations.models import Assignment, Campaign, Worker, prepared
 from annotations.recruiters import link
 from annotations.registry import KINDS
 from annotations.reports.work import outcomes
@@ -33,13 +33,27 @@ def own_task(view: Callable[[HttpRequest, Worker, Assignment], HttpResponse]) ->
     @by_token
     @wraps(view)
     def wrapped(request: HttpRequest, visitor: Worker, pk: int) -> HttpResponse:
-        owners = [visitor.pk, visitor.same_as_id or visitor.pk]
-        assignment = _assignment(pk, owners) if pk <= BigIntegerField.MAX_BIGINT else None
+        assignment = own(visitor, pk)
         if assignment and may_enter(visitor, assignment.campaign):
             return view(request, visitor, assignment)
         return pages.lost_link(request, visitor.language, **identity(visitor))
 
     return wrapped
+
+
+def own(visitor: Worker, pk: int) -> Assignment | None:
+    owners = [visitor.pk, visitor.same_as_id or visitor.pk]
+    return _assignment(pk, owners) if pk <= BigIntegerField.MAX_BIGINT else None
+
+
+def name_of(assignment: Assignment) -> str:
+    """For the script. After a restore, the first number alone may mean another task."""
+    return f"{assignment.pk}-{assignment.task_id}"
+
+
+def phone(visitor: Worker, campaign: Campaign) -> dict[str, Any]:
+    """What the script of a task page needs."""
+    return {"offline_url": reverse("offline", args=[link.token(visitor), campaign.code])}
 
 
 @prepared.first
@@ -64,7 +78,8 @@ def task(request: HttpRequest, visitor: Worker, assignment: Assignment) -> HttpR
     if unanswered and not pages.is_valid(form, campaign):
         if posted:
             leases.touch(assignment)
-        context |= _promise(visitor, assignment) | {"touch_style": TOUCH_STYLE}
+        context |= promise(visitor, assignment) | phone(visitor, campaign)
+        context |= {"lease": assignment, "touch_style": TOUCH_STYLE}
         if "payee" in request.GET:
             context["payee"] = payee.shown(visitor, campaign)
     store = partial(submitting.submit, assignment)
@@ -75,33 +90,22 @@ def task(request: HttpRequest, visitor: Worker, assignment: Assignment) -> HttpR
 
 @own_task
 def touch(request: HttpRequest, visitor: Worker, assignment: Assignment) -> HttpResponse:
-    """The page tells us that someone is at work on it, or its button asks for more time."""
+    """With no script, this is how the page says that work has begun, or asks for more time."""
     if assignment.state in UNANSWERED:
         leases.touch(assignment)
     if "page" in request.POST:
         return pages.see_other(task_url(visitor, assignment))
-    return _time_note(visitor, assignment)
+    return HttpResponse(status=204, headers=pages.HEADERS)
 
 
-@own_task
-def time_left(request: HttpRequest, visitor: Worker, assignment: Assignment) -> HttpResponse:
-    """For a page that has been open for a while."""
-    return _time_note(visitor, assignment)
-
-
-def _time_note(visitor: Worker, assignment: Assignment) -> HttpResponse:
-    context = _promise(visitor, assignment) if assignment.state in UNANSWERED else {}
-    return pages.campaign_page("work/time.html", assignment.campaign, 200, **context)
-
-
-def _promise(visitor: Worker, assignment: Assignment) -> dict[str, Any]:
-    promise = offers.promise(assignment)
-    seconds = (promise.until - timezone.now()).total_seconds() if promise.until else 0
+def promise(visitor: Worker, assignment: Assignment) -> dict[str, Any]:
+    promised = offers.promise(assignment)
+    seconds = (promised.until - timezone.now()).total_seconds() if promised.until else 0
     return {
-        "promise": promise,
+        "promise": promised,
         "seconds_left": str(int(seconds)),
         "idle_minutes": expiry.IDLE_MINUTES,
-        "task_url": task_url(visitor, assignment),
+        "task_url": partial(task_url, visitor, assignment),
     }
 
 
@@ -118,7 +122,7 @@ def next_task(request: HttpRequest, visitor: Worker, assignment: Assignment) -> 
 
 
 def receipt(visitor: Worker, assignment: Assignment, **context: Any) -> HttpResponse:
-    campaign, person, payment = assignment.campaign, visitor.person, ledger.reward(assignment)
+    campaign, payment = assignment.campaign, ledger.reward(assignment)
     if not (context.get("saved") or context.get("bad_payee")):
         context["sent"] = [
             value["text"] for value in submitting.stored(assignment) if "text" in value
@@ -129,10 +133,17 @@ def receipt(visitor: Worker, assignment: Assignment, **context: Any) -> HttpResp
         assignment=assignment,
         payment=payment,
         outcome=outcomes.of(assignment, payment),
-        ask_payee=campaign.reward > 0 and not (person.payee or person.paid_in_cash),
-        next_url=reverse("next-task", args=[link.token(visitor), assignment.pk]),
-        own_link=link.personal_url(visitor),
         **identity(visitor),
-        **payee.context(visitor, campaign),
+        **payee_context(visitor, assignment),
         **context,
     )
+
+
+def payee_context(visitor: Worker, assignment: Assignment) -> dict[str, Any]:
+    """For the form that follows a task."""
+    return {
+        "ask_payee": payee.is_missing(visitor, assignment.campaign),
+        "next_url": reverse("next-task", args=[link.token(visitor), assignment.pk]),
+        "own_link": link.personal_url(visitor),
+        **payee.context(visitor, assignment.campaign),
+    }

@@ -1,5 +1,9 @@
 """What a worker does in the browser."""
 
+from contextlib import suppress
+
+from playwright.sync_api import Error
+
 from tests import builders
 
 # A script writes the reply to Submit. Chromium calls that page loaded before its scripts have run.
@@ -47,8 +51,17 @@ def typed(page):
 
 
 def submit(page):
+    """Until the answers are stored, and the next task or the receipt is shown."""
+    form = page.locator("[data-task]").element_handle()
     page.click(".bar .button")
-    every(page, "[data-sent]")
+    with suppress(Error):  # if the page has gone too
+        form.wait_for_element_state("hidden")
+    every(page, "[data-sent], main:has([data-receipt] .sent) [data-task]")
+
+
+def stocked(page, tasks=2):
+    """Until the phone has that many tasks, with their clips."""
+    page.locator(f"[data-stocked='{tasks}']").wait_for(state="attached")
 
 
 def overflow(page):

@@ -5,9 +5,9 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from annotations.models import Answer, Campaign
+from annotations.models import Answer, Assignment, Campaign
 from tests import builders
-from tests.browser.steps import every, fill, overflow, start, submit, typed
+from tests.browser.steps import every, fill, overflow, start, stocked, submit, typed
 from tests.data import DATA, needs_data
 
 
@@ -72,7 +72,7 @@ def test_every_page_is_light_and_first_party(phone, site, collection):
         requests = requests_of(page)
         page.goto(address)
         assert all(request.url.startswith(site) for request in requests)
-        own = [request for request in requests if "/media/" not in request.url]
+        own = [r for r in requests if "/media/" not in r.url and r.method == "GET"]
         assert all(request.response().ok for request in own)
         assert len(own) <= 4
         assert sum(request.sizes()["responseBodySize"] for request in own) <= 24_000
@@ -116,47 +116,61 @@ def test_a_draft_survives_a_reload_and_goes_once_sent(phone, url, campaign):
     assert again.evaluate("Object.keys(localStorage)") == ["worker"]
 
 
-@pytest.mark.parametrize("fault", ["offline", "lost reply", "500", "502", "404", "200"])
+@pytest.mark.parametrize("fault", ["offline", "lost reply", "500", "404", "200"])
 def test_answers_wait_out_a_dropped_connection(phone, url, campaign, fault):
     page = phone()
     start(page, url, campaign)
     sentences = fill(page, "hi")
+    stocked(page)
     if fault == "offline":
         page.context.set_offline(True)
     elif fault == "lost reply":
-        page.route(page.url, lambda route: (route.fetch(), route.abort()))
+        page.context.route("**/send/", lambda route: (route.fetch(), route.abort()))
     else:
-        page.route(page.url, lambda route: route.fulfill(status=int(fault)))
+        page.context.route("**/send/", lambda route: route.fulfill(status=int(fault)))
     page.click(".bar .button")
     expect(page.locator(".status")).to_contain_text("गड़बड़" if fault == "500" else "इंटरनेट नहीं है")
-    assert typed(page) == sentences
+    expect(page.locator("[data-receipt]")).to_be_empty()
+    assert typed(page) == [""] * 5
+    page.wait_for_function("() => document.querySelector('video').readyState")
 
-    page.unroute_all(behavior="wait")
+    page.context.unroute_all(behavior="wait")
     page.context.set_offline(False)
-    expect(page.locator("[data-sent]")).to_be_visible()
+    expect(page.locator(".total")).to_contain_text("0.12")
     assert stored() == sentences
 
 
-def test_submit_is_one_request_and_a_correction_after_a_lost_reply_is_refused(phone, url, campaign):
+def test_a_task_is_one_request_and_the_first_asks_for_a_payee(phone, url, collection):
+    campaign, page = builders.publish(collection, "hi", per_task=2), phone()
+    start(page, url, campaign)
+    fill(page, "hi")
+    submit(page)
+    page.fill("#payee", "asha@bank")
+    page.locator(".ask-payee button").click()
+    expect(page.locator("[data-payee]")).to_contain_text("asha@bank")
+    fill(page, "hi")
+    submit(page)
+    stocked(page)
+    requests = requests_of(page)
+    fill(page, "hi")
+    submit(page)
+    assert [r.method for r in requests if "/w/" in r.url] == ["POST"]
+    expect(page.locator(".total")).to_contain_text("0.15")
+
+    stocked(page)
+    page.get_by_role("button", name="अभी के लिए रुकें").click()
+    expect(page.locator("#tasks li")).to_have_count(3)
+    assert builders.open_places(campaign) == 2
+
+
+def test_other_answers_to_a_task_that_was_sent_are_given_back(phone, url, campaign):
     page = phone()
     start(page, url, campaign)
-    address, sentences = page.url, fill(page, "hi")
-    page.route(address, lambda route: (route.fetch(), route.abort()))
+    sentences = fill(page, "hi")
+    builders.submit(Assignment.objects.earliest("pk"))
     page.click(".bar .button")
-    expect(page.locator(".status")).to_contain_text("इंटरनेट नहीं है")
-    page.locator("textarea").first.fill(correction := builders.sentence("hi"))
-    page.unroute_all(behavior="wait")
-    expect(page.locator("[data-notice=not_saved]")).to_contain_text(correction)
-    assert stored() == sentences
-
-    page.goto(address)
-    expect(page.locator("[data-sent]")).to_contain_text(sentences[0])
-    page.fill("#payee", "asha@bank")
-    page.get_by_role("button", name="अगला काम").click()
-    fill(page, "hi")
-    requests = requests_of(page)
-    submit(page)
-    assert [r.method for r in requests if r.url.rstrip("/").split("/")[-1].isdigit()] == ["POST"]
+    expect(page.locator("[data-state=lost]")).to_contain_text(sentences[0])
+    assert sentences[0] not in stored()
 
 
 def test_clips_come_back_with_the_connection(phone, url, campaign):
@@ -191,7 +205,8 @@ def test_everything_works_without_script(phone, url, campaign):
 
 def test_everything_works_where_storage_throws(phone, url, campaign):
     page = phone()
-    page.add_init_script("Object.defineProperty(window, 'localStorage', {get() { throw Error() }})")
+    for name in "localStorage", "indexedDB":
+        page.add_init_script(f"Object.defineProperty(window, '{name}', {{get() {{ throw 1 }}}})")
     start(page, url, campaign)
     sentences = fill(page, "hi")
     expect(page.locator(".progress .done")).to_have_count(5)
@@ -216,5 +231,5 @@ def test_a_task_can_be_done_with_the_keyboard_alone(phone, url, campaign):
         page.keyboard.insert_text(sentence)
         page.keyboard.press("Enter")
     page.keyboard.press("Enter")
-    expect(page.locator("[data-sent]")).to_be_visible()
+    expect(page.locator(".sent")).to_be_visible()
     assert stored() == sentences

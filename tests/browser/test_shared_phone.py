@@ -81,7 +81,7 @@ def test_a_refused_payee_is_in_sight(phone, url, campaign):
     fill(page, "en")
     submit(page)
     page.fill("#payee", "1234567")
-    press(page, "Stop for now")
+    press(page, "Save")
     expect(page.locator("#payee-error")).to_be_in_viewport()
 
 
@@ -89,7 +89,7 @@ def test_an_invited_worker_stays_themselves_and_reaches_my_work_after_the_end(ph
     page = phone(permissions=["clipboard-read"])
     page.goto(link.personal_url(invited := builders.worker("Kavya")))
     start(page, url, campaign)
-    assert Assignment.objects.get().worker == Worker.objects.get() == invited
+    assert Assignment.objects.earliest("pk").worker == Worker.objects.get() == invited
 
     publishing.set_state(campaign, Campaign.State.CLOSED, actor="test")
     page.goto(f"{url}/c/{campaign.code}/")
@@ -110,7 +110,9 @@ def test_a_tap_keeps_the_task_from_someone_who_is_waiting(
     page = phone(java_script_enabled=script)
     start(page, url, campaign)
     assert Assignment.objects.get().untouched
-    with page.expect_response("**/touch/"):
+    with page.expect_response(
+        lambda reply: "/touch/" in reply.url or "working" in (reply.request.post_data or "")
+    ):
         page.locator("textarea, .scale label").first.tap()
     builders.age(Assignment.objects.get(), minutes=10)
     with pytest.raises(leases.TurnedAway):

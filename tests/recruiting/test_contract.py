@@ -146,7 +146,7 @@ def test_a_bonus_lifts_everyone_to_an_hourly_rate_once(via, crowd):
     via.sync()
     for turn, minutes in zip(turns, [9, 10, 30], strict=True):
         assignment = via.assignment(turn)
-        assignment.started_at = assignment.submitted_at - timedelta(minutes=minutes)
+        assignment.time_worked = timedelta(minutes=minutes)
         assignment.save()
     assert "6.00 USD an hour" in crowd("status")[0]
 

@@ -127,6 +127,7 @@ def price(collection: Collection, data: Mapping[str, Any], stage: Stage | None =
     campaign = _existing(draft, asked["name"], adding=bool(tasks)) or _named(draft, asked["name"])
     result = Plan(campaign, asked["limit"], tasks, done, draft.redundancy, units)
     result.notes = kind.notes(draft, units, asked["limit"]) + _about_people(draft)
+    result.notes += draft.via.notes(draft)
     if campaign.state == Campaign.State.PAUSED:
         result.warnings.append(f"{campaign} is paused: nobody can start until you resume it.")
     elif tasks and not campaign.pk and not asked["name"]:

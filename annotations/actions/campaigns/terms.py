@@ -93,6 +93,14 @@ def draft(
     via.configure(campaign, cleaned(via.Options(data)))
     if terms["reward"] and not terms["currency"] and not via.marketplace:
         _require_clear_currency(campaign)
+    if terms["max_per_worker"]:
+        if not via.knows_visitors:
+            raise Refused(
+                f"{via.label} tells who a worker is only after the work, which is too late for "
+                f"{option('max_per_worker')}.",
+                field="max_per_worker",
+            )
+        campaign.options["max_per_worker"] = terms["max_per_worker"]
     screening.switch(campaign, terms["ignore_signals"])
     spot_checks.switch(campaign, terms["review"])
     if terms["ask"]:

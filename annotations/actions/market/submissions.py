@@ -123,6 +123,7 @@ def _from_arrival(submission: Submission, seen: Work) -> Assignment | None:
     submitting.submit(assignment, [Answer(**answer) for answer in arrival.answers])
     with changing(assignment):
         assignment.submitted_at = arrival.submitted_at
+        assignment.time_worked = arrival.submitted_at - arrival.started_at
         _review(posting, assignment)
     if not fresh:
         review.leave_out(assignment, actor=SYSTEM, reason="The worker had met this scene before.")

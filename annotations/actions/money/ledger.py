@@ -66,7 +66,10 @@ def _decide(assignment: Assignment, payment: Payment | None, state: Pay, reason:
     )
     payment.state, payment.reason = state, reason
     payment.decided_at, payment.settled_at = timezone.now(), None
-    payment.save()
+    if payment.pk:
+        payment.save()
+    else:
+        prepared.insert([payment])
 
 
 def paid(assignment: Assignment) -> None:

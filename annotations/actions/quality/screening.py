@@ -6,7 +6,7 @@ the campaign. What needs more is in rescreening.
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import regex
 from django.db.models import QuerySet
@@ -67,31 +67,50 @@ def applying(campaign: Campaign) -> list[str]:
     return [signal for signal in heeded(campaign) if signal not in skipped]
 
 
-def flags(assignment: Assignment, answers: list[Answer]) -> list[Flag]:
-    """Judge submitted work, and remember its text. Call it once, inside `changing`."""
-    found = []
-    if on := applying(assignment.campaign):
-        found = [flag for flag in _raised(assignment, answers) if flag.signal in on]
+class Screened(NamedTuple):
+    flags: list[signals.Flag]
+    prints: repeats.Fingerprints | None
+
+
+def screen(assignment: Assignment, answers: list[Answer]) -> Screened:
+    """The part of `flags` that needs no lock, which is nearly all of it."""
+    campaign = assignment.campaign
+    if not (on := applying(campaign)):
+        return Screened([], None)
+    work = worker_history.current(assignment, answers)
+    found = [flag for flag in _raised(assignment, answers, work) if flag.signal in on]
     if any(flag.signal in PARDONABLE for flag in found):
         accepted = PARDONABLE & worker_history.pardoned(assignment.worker_id)
         found = [flag for flag in found if flag.signal not in accepted]
+    if not work.texts or "copied" in KINDS[campaign.kind].skips_signals:
+        return Screened(found, None)
+    scope = f"{campaign.collection_id} {campaign.language}"
+    return Screened(found, repeats.Fingerprints.of(work.texts, scope))
+
+
+def flags(
+    assignment: Assignment, answers: list[Answer], screened: Screened | None = None
+) -> list[Flag]:
+    """Judge submitted work, and remember its text. Call it once, inside `changing`."""
+    found, prints = screened or screen(assignment, answers)
+    copies = list(_copies(assignment, prints)) if prints else []
+    found = found + copies * ("copied" in heeded(assignment.campaign))
     if assignment.worker.blocked:
         found.append(signals.Flag("blocked", "The worker is blocked."))
     return [flag._asdict() for flag in found]
 
 
-def _raised(assignment: Assignment, answers: list[Answer]) -> Iterator[signals.Flag]:
+def _raised(
+    assignment: Assignment, answers: list[Answer], work: signals.Work
+) -> Iterator[signals.Flag]:
     campaign = assignment.campaign
-    kind = KINDS[campaign.kind]
-    work, earlier = worker_history.current(assignment, answers), worker_history.earlier(assignment)
+    kind, earlier = KINDS[campaign.kind], worker_history.earlier(assignment)
     if work.texts:
         tag = _as_written(campaign, work.texts)
         profile = _profile(campaign) if tag == campaign.language else None
         yield from wrong_language.flags(work.texts, tag, profile, translated=kind.translates)
         yield from repeats.own(work.texts, [text for task in earlier for text in task.texts])
         yield from repeats.examples(work.texts, _shown(campaign.language, campaign.instructions))
-        if "copied" not in kind.skips_signals:  # otherwise its texts need not be remembered
-            yield from _copies(assignment, work.texts)
     yield from habits.flags(work, earlier, translated=kind.translates)
     yield from kind.flags(answers)
 
@@ -120,13 +139,10 @@ def _shown(language: str, instructions: str) -> list[str]:
     return [*examples(language).sentences, *BREAK.split(instructions)]
 
 
-def _copies(assignment: Assignment, texts: Sequence[str]) -> Iterator[signals.Flag]:
-    campaign = assignment.campaign
-    prints = repeats.Fingerprints.of(texts, f"{campaign.collection_id} {campaign.language}")
+def _copies(assignment: Assignment, prints: repeats.Fingerprints) -> Iterator[signals.Flag]:
     seen = dict(_first_uses(list(prints.all())))
-    Fingerprint.objects.bulk_create(
-        [Fingerprint(key, assignment.pk) for key in prints.new(seen)], ignore_conflicts=True
-    )
+    new = [Fingerprint(key, assignment.pk) for key in prints.new(seen)]
+    prepared.insert(new, ignore_conflicts=True)
     return prints.flags(seen)
 
 

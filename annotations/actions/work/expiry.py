@@ -6,7 +6,7 @@ from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from annotations.actions.money import ledger
-from annotations.actions.work.transitions import State, changing, free_place, move
+from annotations.actions.work.transitions import HeldFor, State, changing, free_place, move
 from annotations.models import Assignment, Campaign
 
 # How long a task that nobody has touched is kept while someone else is waiting.
@@ -25,6 +25,16 @@ def _expire(assignment: Assignment) -> None:
         move(assignment, State.EXPIRED)
         if assignment.untouched or not assignment.reserved:
             assignment.address = ""  # Nothing is kept from others any more.
+
+
+def give_back(assignment: Assignment) -> None:
+    """The worker will not do it, so its place and its money are free at once."""
+    with changing(assignment):
+        if assignment.state == State.STARTED:
+            assignment.untouched, assignment.held_for = True, assignment.held_for or HeldFor.NEXT
+            assignment.deadline = assignment.grace_until = timezone.now()
+            _expire(assignment)
+            ledger.release(assignment)
 
 
 def due(assignments: QuerySet[Assignment]) -> tuple[QuerySet[Assignment], QuerySet[Assignment]]:
@@ -52,10 +62,11 @@ def expire_due(assignments: QuerySet[Assignment]) -> int:
 
 
 def idle(campaign: Campaign) -> QuerySet[Assignment]:
-    """The leases whose page nobody has touched for too long, oldest first."""
+    """The leases whose page nobody has touched for too long, then those held in advance."""
     left = timedelta(minutes=campaign.lease_minutes - IDLE_MINUTES)
     untouched = campaign.assignments.filter(state=State.STARTED, untouched=True)
-    return untouched.filter(deadline__lte=timezone.now() + left).order_by("deadline")
+    spare = Q(deadline__lte=timezone.now() + left) | Q(held_for=HeldFor.NEXT)
+    return untouched.filter(spare).order_by("held_for", "deadline")
 
 
 def idle_money(campaign: Campaign) -> QuerySet[Assignment]:

@@ -3,18 +3,25 @@
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import QuerySet, Subquery
+from django.db.models import Exists, QuerySet, Subquery
 from django.utils import timezone
 
 from annotations.actions.money import ledger
 from annotations.actions.work import expiry, offers
-from annotations.actions.work.transitions import UNANSWERED, State, changing, move, take_place
+from annotations.actions.work.transitions import (
+    UNANSWERED,
+    HeldFor,
+    State,
+    changing,
+    move,
+    take_place,
+)
 from annotations.lib.errors import Refused
 from annotations.models import Assignment, Campaign, Task, Worker, prepared
-from annotations.recruiters import recruiter
 from annotations.registry import KINDS
 from annotations.reports.quality import worker_history
 
@@ -44,14 +51,59 @@ def take(campaign: Campaign, worker: Worker, *, remote_id: str = "") -> Assignme
     return _making_room(campaign, worker, lambda: _take(campaign, worker, remote_id))
 
 
-def touch(assignment: Assignment) -> None:
-    """Someone is at work on this page, so it goes to nobody else. Give more time if it is late."""
+def take_next(campaign: Campaign, worker: Worker) -> Assignment | None:
+    """A task to follow the one they hold, if one is free. Call it after `lock`.
+
+    It waits for nobody and takes nothing from anybody, and is not worth a refusal.
+    """
+    if campaign.state != Campaign.State.OPEN or offers.has_had_enough(campaign, worker):
+        return None
+    if offers.fails_too_often(campaign, worker):
+        return None
+    if not (task := _free_task(campaign, worker, "front", "onward")):
+        return None
+    assignment = _dealt(task, worker, held_for=HeldFor.NEXT, untouched=True)
+    if not ledger.reserve(assignment):
+        return None
+    take_place(assignment)  # which cannot fail, since the task is locked
+    assignment.deadline, assignment.grace_until = _ends(campaign)
+    prepared.insert([assignment])
+    return assignment
+
+
+def begin(assignment: Assignment) -> bool:
+    """Make a task that was held in advance the one they work on. Call it after `lock`."""
+    deadline, grace_until = _ends(assignment.campaign)
+    address = assignment.worker.address
+    if begun := _begin(assignment, assignment.worker_id, deadline, grace_until, address):
+        assignment.held_for, assignment.address = HeldFor.NOW, address
+        assignment.deadline, assignment.grace_until = deadline, grace_until
+    return begun
+
+
+@prepared.update
+def _begin(
+    pk: int, worker: int, deadline: datetime, grace_until: datetime, address: str
+) -> prepared.Change:
+    busy = Assignment.objects.filter(worker=worker, state=State.STARTED, held_for=HeldFor.NOW)
+    waiting = Assignment.objects.filter(
+        ~Exists(busy), pk=pk, state=State.STARTED, held_for=HeldFor.NEXT
+    )
+    times = {"deadline": deadline, "grace_until": grace_until}
+    return waiting, {"held_for": HeldFor.NOW, "address": address, **times}
+
+
+def touch(assignment: Assignment, *, timed: bool = False) -> None:
+    """Someone is at work on this page, so it goes to nobody else. Give more time if it is late.
+
+    `timed` says that the phone counts the time worked.
+    """
     if assignment.state == State.STARTED and _touch(assignment.pk, timezone.now()):
         assignment.untouched = False
         return
     campaign, worker = assignment.campaign, assignment.worker
     with suppress(TurnedAway):
-        _making_room(campaign, worker, lambda: _take_back(assignment), new_place=False)
+        _making_room(campaign, worker, lambda: _take_back(assignment, timed), new_place=False)
     if assignment.untouched and not assignment.reserved:
         expiry.free_idle_money(campaign)
     with changing(assignment):
@@ -96,6 +148,8 @@ def _making_room(
 def _take(campaign: Campaign, worker: Worker, remote_id: str) -> Assignment:
     if held := _running(worker):
         return held
+    if ready := _held_in_advance(campaign, worker):
+        return ready
     for lapsed in offers.lapsed(worker):
         if lapsed.campaign_id != campaign.pk:
             continue
@@ -111,21 +165,39 @@ def _take(campaign: Campaign, worker: Worker, remote_id: str) -> Assignment:
     with transaction.atomic():
         if held := _enter(campaign, worker, remote_id):
             return held
-        if not (task := _free_task(campaign, worker)):
+        # The last tasks may only be locked by others who leave places in them, so at last it waits.
+        if not (task := _free_task(campaign, worker, "front", "onward", "anywhere")):
             raise TurnedAway("no_work")
-        layout = KINDS[campaign.kind].deal(task, worker)
-        assignment = Assignment(
-            campaign=campaign, task=task, worker=worker, layout=layout, remote_id=remote_id
-        )
+        assignment = _dealt(task, worker, remote_id=remote_id)
         # A marketplace has promised its worker the place, whatever they do with it.
-        assignment.untouched = not recruiter(campaign.recruiter).marketplace
+        assignment.untouched = not campaign.via.marketplace
         _lease(assignment, worker)
-        assignment.save()
+        prepared.insert([assignment])
         return assignment
 
 
-def _take_back(lapsed: Assignment) -> Assignment:
-    return _running(lapsed.worker) or _renew(lapsed, lapsed.worker, "")
+def _dealt(task: Task, worker: Worker, **state: Any) -> Assignment:
+    layout = KINDS[task.campaign.kind].deal(task, worker)
+    return Assignment(campaign=task.campaign, task=task, worker=worker, layout=layout, **state)
+
+
+def _held_in_advance(campaign: Campaign, worker: Worker) -> Assignment | None:
+    for ready in offers.held_in(campaign, worker):
+        if ready.held_for == HeldFor.NEXT and campaign.state == Campaign.State.OPEN:
+            ready.campaign, ready.worker = campaign, worker
+            with transaction.atomic():
+                if lock(worker) and begin(ready):
+                    if ready.untouched:
+                        ready.started_at = timezone.now()
+                        prepared.save(ready, ["started_at"])
+                    return ready
+    return None
+
+
+def _take_back(lapsed: Assignment, timed: bool) -> Assignment:
+    if lapsed.state == State.STARTED and lapsed.held_for:
+        expiry.expire_due(Assignment.objects.filter(pk=lapsed.pk))
+    return _running(lapsed.worker) or _renew(lapsed, lapsed.worker, "", timed)
 
 
 def _running(worker: Worker) -> Assignment | None:
@@ -136,20 +208,20 @@ def _running(worker: Worker) -> Assignment | None:
 
 
 @transaction.atomic
-def _renew(lapsed: Assignment, worker: Worker, remote_id: str) -> Assignment:
-    if held := _enter(lapsed.campaign, worker, remote_id):
+def _renew(lapsed: Assignment, worker: Worker, remote_id: str, timed: bool = False) -> Assignment:
+    if held := _enter(lapsed.campaign, worker, remote_id, lapsed.pk):
         return held
     before = dict(vars(lapsed))
     try:
         with changing(lapsed):
             if lapsed.state != State.EXPIRED:
                 raise TurnedAway("no_work")
-            if lapsed.untouched:
+            if (lapsed.untouched or lapsed.held_for) and not timed:
                 lapsed.started_at = timezone.now()  # The time between was not worked.
-            elif not offers.is_promised(lapsed):
+            if not (lapsed.untouched or offers.is_promised(lapsed)):
                 lapsed.untouched = not remote_id
             _lease(lapsed, worker)
-            lapsed.remote_id = remote_id
+            lapsed.remote_id, lapsed.held_for = remote_id, HeldFor.NOW
             move(lapsed, State.STARTED)
     except TurnedAway:
         vars(lapsed).update(before)  # as the database is rolled back
@@ -157,28 +229,30 @@ def _renew(lapsed: Assignment, worker: Worker, remote_id: str) -> Assignment:
     return lapsed
 
 
-def _enter(campaign: Campaign, worker: Worker, remote_id: str) -> Assignment | None:
-    """Lock the worker, so that a double tap cannot take two leases. Return one that they hold."""
+def _enter(campaign: Campaign, worker: Worker, remote_id: str, again: int = 0) -> Assignment | None:
+    """Refuse a worker who may not start, or take one up `again`. Return a lease that they hold."""
     # On a marketplace, a worker started when they accepted there.
     if campaign.state != Campaign.State.OPEN and not remote_id:
         raise TurnedAway(campaign.state)
-    if not _lock(worker.pk):
+    if not lock(worker):
         raise TurnedAway("withdrawn" if worker.withdrawn_at and not worker.blocked else "blocked")
     if held := offers.held_by(worker):
         return held
     if offers.fails_too_often(campaign, worker):
         raise TurnedAway("failed_controls")
+    if offers.has_had_enough(campaign, worker, again):
+        raise TurnedAway("had_enough")
     return None
 
 
 @prepared.update
-def _lock(worker: int) -> prepared.Change:
+def lock(worker: Worker) -> prepared.Change:
+    """So that a double tap cannot take two leases. False if they may take none."""
     return Worker.objects.filter(pk=worker, blocked=False, withdrawn_at=None), {"blocked": False}
 
 
-def _free_task(campaign: Campaign, worker: Worker) -> Task | None:
-    # The last tasks may only be locked by others who leave places in them, so at last it waits.
-    for where in ("front", "onward", "anywhere"):
+def _free_task(campaign: Campaign, worker: Worker, *wheres: str) -> Task | None:
+    for where in wheres:
         if task := _free(campaign, campaign.language, worker, kind=campaign.kind, where=where):
             task.campaign = campaign
             return task
@@ -210,11 +284,15 @@ def _lease(assignment: Assignment, worker: Worker) -> None:
         assignment.address = worker.address
     if not take_place(assignment):
         raise TurnedAway("no_work")
-    posted = recruiter(campaign.recruiter).marketplace  # so its posting holds the money
+    posted = campaign.via.marketplace  # so its posting holds the money
     if not (posted or ledger.reserve(assignment)):
         raise NoMoney
-    assignment.deadline = timezone.now() + timedelta(minutes=campaign.lease_minutes)
-    assignment.grace_until = assignment.deadline + timedelta(minutes=campaign.grace_minutes)
+    assignment.deadline, assignment.grace_until = _ends(campaign)
+
+
+def _ends(campaign: Campaign) -> tuple[datetime, datetime]:
+    deadline = timezone.now() + timedelta(minutes=campaign.lease_minutes)
+    return deadline, deadline + timedelta(minutes=campaign.grace_minutes)
 
 
 @prepared.select

@@ -3,15 +3,15 @@
 from datetime import datetime, timedelta
 from typing import Literal, NamedTuple
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from annotations.actions.work import expiry
-from annotations.actions.work.transitions import State
+from annotations.actions.work.transitions import UNANSWERED, HeldFor, State
 from annotations.lib.signals import habits
 from annotations.models import Assignment, Campaign, Task, Worker, prepared
 from annotations.models.controls import FAILED
-from annotations.recruiters import recruiter
+from annotations.models.work import UNUSED
 from annotations.registry import KINDS
 
 
@@ -36,7 +36,16 @@ def tasks_for(campaign: Campaign, kind: str, language: str, worker: Worker) -> Q
 
 @prepared.first
 def held_by(worker: Worker) -> QuerySet[Assignment]:
-    return Assignment.objects.filter(worker=worker, state=State.STARTED)
+    """The task that they are working on."""
+    return Assignment.objects.filter(worker=worker, state=State.STARTED, held_for=HeldFor.NOW)
+
+
+@prepared.select
+def held_in(campaign: Campaign, worker: Worker) -> QuerySet[Assignment]:
+    """Also those held in advance or taken away, oldest first."""
+    theirs = Assignment.objects.filter(worker=worker, state=State.STARTED)
+    # As a sum, so that the worker's index is used and not the campaign's.
+    return theirs.alias(of=F("campaign") + 0).filter(of=campaign).order_by("pk")
 
 
 @prepared.select
@@ -52,6 +61,10 @@ def refusal(campaign: Campaign, worker: Worker | None) -> str:
         return campaign.state
     if worker and (reason := barred(campaign, worker)):
         return reason
+    if worker and any(each.held_for == HeldFor.NEXT for each in held_in(campaign, worker)):
+        return ""
+    if worker and has_had_enough(campaign, worker):
+        return "had_enough"
     tasks = open_to(campaign, worker) if worker else campaign.tasks.all()
     overdue, _ = expiry.due(campaign.assignments.all())
     has_place = tasks.filter(open_places__gt=0).exists() or any(
@@ -69,9 +82,23 @@ def barred(campaign: Campaign, worker: Worker) -> str:
     return "failed_controls" if fails_too_often(campaign, worker) else ""
 
 
+def has_had_enough(campaign: Campaign, worker: Worker, besides: int = 0) -> bool:
+    """Whether they have the campaign's most tasks for one worker, `besides` one assignment."""
+    most = campaign.options.get("max_per_worker")
+    return bool(most) and len(set(_taken(campaign, worker)) - {besides}) >= most
+
+
+@prepared.select
+def _taken(campaign: Campaign, worker: Worker) -> QuerySet[Assignment, int]:
+    # A late task counts for as long as its pay is promised.
+    abandoned = Q(state=State.EXPIRED) & (Q(reserved=0) | Q(untouched=True))
+    theirs = Assignment.objects.filter(~abandoned, worker=worker)
+    return theirs.alias(of=F("campaign") + 0).filter(of=campaign).values_list("pk", flat=True)
+
+
 def pays_failed(campaign: Campaign) -> bool:
     """Whether a page that fails a control is paid."""
-    usual = recruiter(campaign.recruiter).rejects_failed_controls
+    usual = campaign.via.rejects_failed_controls
     rejects = campaign.options.get("reject_failed") or usual
     return campaign.options.get("pay_failed") or not rejects
 
@@ -112,13 +139,16 @@ def promise(assignment: Assignment) -> Promise:
 
 def unfinished(worker: Worker) -> list[Assignment]:
     """The worker's tasks that can still be finished for pay, the one they hold first."""
-    theirs = [*filter(None, [held_by(worker)]), *lapsed(worker)]
-    return [assignment for assignment in theirs if promise(assignment).name != "gone"]
+    theirs = Assignment.objects.filter(worker=worker, state__in=UNANSWERED).exclude(UNUSED)
+    in_order = theirs.select_related("campaign", "task").order_by("-state", "held_for", "pk")
+    return [assignment for assignment in in_order if promise(assignment).name != "gone"]
 
 
 def _can_renew(assignment: Assignment) -> bool:
     campaign, worker = assignment.campaign, assignment.worker
     if campaign.state != Campaign.State.OPEN or worker.withdrawn_at or barred(campaign, worker):
+        return False
+    if has_had_enough(campaign, worker, assignment.pk):
         return False
     held = held_by(worker)
     if held and held != assignment and held.deadline > timezone.now():

@@ -28,7 +28,9 @@ from annotations.registry import KINDS
 WITHDRAWN = "The worker withdrew their answers."
 
 
-def decide(assignment: Assignment, answers: list[Answer]) -> None:
+def decide(
+    assignment: Assignment, answers: list[Answer], screened: screening.Screened | None = None
+) -> None:
     """Review submitted work with nobody clicking. Call it inside `changing`."""
     campaign = assignment.campaign
     in_grace = (assignment.submitted_at or timezone.now()) <= assignment.grace_until
@@ -36,7 +38,7 @@ def decide(assignment: Assignment, answers: list[Answer]) -> None:
         pay = offers.pays_failed(campaign) and (in_grace or take_place(assignment))
         _exclude(assignment, SYSTEM, failure, pay=pay)
         return
-    assignment.flags = screening.flags(assignment, answers)
+    assignment.flags = screening.flags(assignment, answers, screened)
     if not take_place(assignment) and not in_grace:
         ledger.release(assignment)
         move(

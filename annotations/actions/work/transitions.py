@@ -15,7 +15,7 @@ from annotations.lib.errors import Refused
 from annotations.models import Assignment, Event, Task, prepared
 from annotations.reports.campaigns import erased_items
 
-State = Assignment.State
+State, HeldFor = Assignment.State, Assignment.HeldFor
 SYSTEM = "system"
 UNANSWERED = (State.STARTED, State.EXPIRED)
 NEXT: dict[str, set[State]] = {
@@ -31,19 +31,20 @@ WITHDRAWN = {"places": F("places") - F("open_places"), "open_places": 0}
 CHANGING = [
     "state", "holds_place", "reserved", "flags", "reason", "remote_id", "remote_state",
     "untouched", "address", "started_at", "deadline", "grace_until", "submitted_at",
+    "held_for", "time_worked",
 ]  # fmt: skip
 
 
 @contextmanager
-def changing(assignment: Assignment) -> Iterator[None]:
+def changing(assignment: Assignment, *, savepoint: bool = True) -> Iterator[None]:
     """Lock and re-read the assignment, and save it when the block ends. Do not nest these."""
-    with transaction.atomic():
+    with transaction.atomic(savepoint=savepoint):
         (before,) = _locked(assignment.pk)
         vars(assignment).update(before)
         yield
         now = vars(assignment)
-        if changed := {name: now[name] for name in CHANGING if now[name] != before[name]}:
-            Assignment.objects.filter(pk=assignment.pk).update(**changed)
+        if changed := tuple(name for name in CHANGING if now[name] != before[name]):
+            prepared.save(assignment, changed)
 
 
 @prepared.select
@@ -63,7 +64,7 @@ def move(assignment: Assignment, to: State, *, actor: str = SYSTEM, reason: str 
 
 
 def log(assignment: Assignment, action: str, actor: str, reason: str = "") -> None:
-    Event.objects.create(
+    event = Event(
         actor=actor,
         action=action,
         reason=reason,
@@ -71,6 +72,7 @@ def log(assignment: Assignment, action: str, actor: str, reason: str = "") -> No
         assignment_id=assignment.pk,
         worker_id=assignment.worker_id,
     )
+    prepared.insert([event])
 
 
 def take_place(assignment: Assignment) -> bool:

@@ -15,6 +15,8 @@ LABELS = {
     "limit": "Limit", "per_task": "Items a task", "position": "Frame", "access": "Who may enter",
     "live": "Live: hire real workers", "pair": "Language pair", "source": "Source language",
     "pay_failed": "Pay for failed tasks", "minutes": "Minutes a task", "split": "Pivots",
+    "max_per_worker": "Most tasks for one worker", "offline": "Tasks to take offline",
+    "offline_days": "Days for offline tasks",
     "reject_failed": "Do not pay for failed tasks", "ask": "Questions, one a line",
 }  # fmt: skip
 CHOICES = {
@@ -23,7 +25,7 @@ CHOICES = {
     "personal": "Invited workers only",
 }  # fmt: skip
 WHO = ("collection", "task", "lang", "via")
-PAY = ("reward", "currency", "minutes", "redundancy", "limit", "budget")
+PAY = ("reward", "currency", "minutes", "redundancy", "max_per_worker", "limit", "budget")
 WORDS = ("instructions", "consent")
 PEOPLE = ("pages_in", "scripts", "review", "ask")
 

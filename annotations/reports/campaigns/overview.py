@@ -28,6 +28,7 @@ class Summary:
     places: int = 0
     states: Counter[str] = field(default_factory=Counter)
     times: list[tuple[datetime, datetime]] = field(default_factory=list)  # start, submission
+    seconds: list[float] = field(default_factory=list)  # worked
     controls: list[bool] = field(default_factory=list)  # passed or not
     problems: list[str] = field(default_factory=list)
 
@@ -41,7 +42,7 @@ class Summary:
 
     @property
     def median_seconds(self) -> float | None:
-        return median((b - a).total_seconds() for a, b in self.times) if self.times else None
+        return median(self.seconds) if self.seconds else None
 
     @property
     def hourly_pay(self) -> Decimal | None:
@@ -121,13 +122,15 @@ def _add_recent(summaries: dict[int, Summary]) -> None:
             recent = recent.filter(pk__gt=first[0], pk__lte=last[0] + RECENT)
         else:
             recent = recent.filter(campaign__in=summaries)
-    columns = ("pk", "campaign", "state", "started_at", "submitted_at")
+    columns = ("pk", "campaign", "state", "started_at", "submitted_at", "time_worked")
     campaign_of = {}
-    for pk, campaign, state, start, end in recent.values_list(*columns)[: RECENT * 2]:
+    for pk, campaign, state, start, end, time in recent.values_list(*columns)[: RECENT * 2]:
         if campaign in summaries and end:
             campaign_of[pk] = campaign
             if state == State.COUNTED:
                 summaries[campaign].times.append((start, end))
+                if time is not None:
+                    summaries[campaign].seconds.append(time.total_seconds())
     answers = Answer.objects.filter(assignment__in=campaign_of).exclude(control=None)
     for pk, value, expected, erased in answers.values_list(
         "assignment", "value", "control__expected", "assignment__worker__erased_at"
@@ -188,7 +191,9 @@ def unanswered() -> QuerySet[Submission]:
 
 
 def at_work() -> QuerySet[Assignment]:
-    started = Assignment.objects.filter(state=State.STARTED, deadline__gt=timezone.now())
+    started = Assignment.objects.filter(
+        state=State.STARTED, held_for=Assignment.HeldFor.NOW, deadline__gt=timezone.now()
+    )
     return started.select_related("worker", "campaign").order_by("deadline")
 
 

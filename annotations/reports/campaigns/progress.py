@@ -65,8 +65,8 @@ def most_from_one_address(campaign: Campaign) -> int:
 
 def median_seconds(campaign: Campaign) -> float | None:
     recent = campaign.assignments.filter(state=State.COUNTED).order_by("-pk")[:RECENT]
-    times = recent.values_list("started_at", "submitted_at")
-    seconds = [(end - start).total_seconds() for start, end in times if end]
+    times = recent.values_list("time_worked", flat=True)
+    seconds = [time.total_seconds() for time in times if time is not None]
     return median(seconds) if seconds else None
 
 

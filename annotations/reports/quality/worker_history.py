@@ -1,7 +1,9 @@
 """Submitted work in the shape that the signals judge."""
 
+import math
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
+from datetime import timedelta
 from typing import Any
 
 from django.db.models import QuerySet
@@ -25,7 +27,7 @@ def history(worker: Worker | int) -> QuerySet[Assignment]:
 
 def current(assignment: Assignment, answers: list[Answer]) -> Work:
     given = [(answer.value, answer.control_id, answer.swapped) for answer in answers]
-    return _work(assignment.seconds or 0, given, excluded=False)
+    return _work(assignment.time_worked, given, excluded=False)
 
 
 def earlier(assignment: Assignment) -> list[Work]:
@@ -36,11 +38,7 @@ def earlier(assignment: Assignment) -> list[Work]:
     if rows:
         for pk, value, control, swapped in _answers([row[0] for row in rows]):
             given[pk].append((value, control, swapped))
-    return [
-        _work((end - start).total_seconds(), given[pk], excluded=state == State.EXCLUDED)
-        for pk, state, start, end in rows
-        if end
-    ]
+    return [_work(time, given[pk], excluded=state == State.EXCLUDED) for pk, state, time in rows]
 
 
 @prepared.select
@@ -51,7 +49,7 @@ def _latest(worker: int, before: int, kind: str, language: str) -> QuerySet[Assi
         campaign__kind=kind,
         campaign__language=language,
     )
-    return tasks.values_list("pk", "state", "started_at", "submitted_at")[: RECENT - 1]
+    return tasks.values_list("pk", "state", "time_worked")[: RECENT - 1]
 
 
 @prepared.select
@@ -77,13 +75,13 @@ def explained(flags: Iterable[dict[str, str]]) -> list[dict[str, str]]:
     return [flag | SIGNALS[flag["signal"]]._asdict() for flag in flags]
 
 
-def _work(seconds: float, given: list[Given], *, excluded: bool) -> Work:
+def _work(time: timedelta | None, given: list[Given], *, excluded: bool) -> Work:
     written = [
         value for value, *_ in given if "text" in value and value.get("certainty") != CANT_TELL
     ]
     judged = [(_seen(v, swapped), control) for v, control, swapped in given if "text" not in v]
     return Work(
-        seconds,
+        math.inf if time is None else time.total_seconds(),
         texts=tuple(value["text"] for value in written),
         pasted=sum(value.get("pasted") is True for value in written),
         at_once=sum(value.get("pasted") == AT_ONCE for value in written),

@@ -1,18 +1,17 @@
 // Number keys and a warning for the pages on which raters choose answers. Both are optional.
-(() => {
-  const scales = [...document.querySelectorAll(".scale")];
-  const submit = document.querySelector(".bar .button");
+if (one(".keys")) {
+  let scales = [];
   const chosen = (scale) => scale.querySelector(":checked");
 
   function goTo(scale) {
-    if (!scale) return submit.focus();
+    if (!scale) return one(".bar .button").focus();
     (chosen(scale) || scale.querySelector("input")).focus({ preventScroll: true });
     scale.closest(".row").scrollIntoView({ block: "nearest" });
     (scale.matches(".steps") ? scale.nextElementSibling : scale).scrollIntoView({ block: "nearest" });
   }
 
   addEventListener("keydown", (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
+    if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || event.target.matches("#payee") || !one("[data-task]")) return;
     const here = event.target.closest(".scale");
     const scale = here || scales.find((each) => !chosen(each));
     // By the key's place, since Hindi, Tamil and French layouts type other characters there.
@@ -41,12 +40,15 @@
     return !note.hidden;
   }
 
-  for (const row of document.querySelectorAll(".row")) {
-    row.addEventListener("change", () => warn(row));
-    warn(row);
-  }
+  onTask((form) => {
+    scales = all(".scale", form);
+    for (const row of all(".row", form)) {
+      row.addEventListener("change", () => warn(row));
+      warn(row);
+    }
+  });
   if (matchMedia("(any-pointer: fine)").matches) {
     document.querySelector(".keys").hidden = false;
     document.body.classList.add("keyboard");
   }
-})();
+}

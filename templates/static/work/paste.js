@@ -1,7 +1,7 @@
 // Marks sentences that were mostly pasted. Keyboards and input methods fire no paste event, and
 // the few typing tools that do go through the clipboard send a syllable or a word at a time.
 // A whole sentence in one input event gets a weaker mark: Gboard's clipboard does that, and so does dictation.
-(() => {
+{
   const arrived = new WeakMap();
   let moved = "";
   const squeeze = (text) => text.replace(/\s/g, "");
@@ -42,4 +42,4 @@
     },
     true,
   );
-})();
+}

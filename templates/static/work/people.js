@@ -1,9 +1,24 @@
 // Lets a shared phone switch between its people, and each of them keep their link.
-(() => {
-  const one = (selector, root = document) => root.querySelector(selector);
-  const { people } = window; // from work.js
+
+// Everyone who has worked on this phone, the latest first. A lone address is one person.
+const people = {
+  all: () => [].concat(recall("worker") || []).map((person) => (person.home ? person : { home: person })),
+  put: (person) => keep("worker", [person, ...people.all().filter(({ home }) => home !== person.home)]),
+  drop: (gone) => keep("worker", people.all().filter(({ home }) => home !== gone)),
+};
+
+{
   const { remember: own, openLink } = document.body.dataset;
   const called = (person) => person.nickname || person.name || one("[data-home]").textContent;
+
+  function rememberWorker() {
+    const home = document.body.dataset.remember;
+    if (!home) return one("[data-notice=bad_link]") && people.drop(location.pathname.replace(/c\/\w+\/$/, ""));
+    const who = one("[data-who]");
+    const person = Object.assign({ home }, people.all().find((each) => each.home === home), { name: who.textContent });
+    people.put(person);
+    for (const each of all("[data-who]")) each.textContent = person.nickname || person.name;
+  }
 
   function offerOthers(panel, current, choose) {
     const others = one("[data-others]", panel);
@@ -55,6 +70,7 @@
     const forget = one("[data-forget]", card);
     forget.onclick = () => {
       people.drop(own);
+      forgetTasks(own);
       card.textContent = forget.dataset.forget;
     };
     card.hidden = false;
@@ -68,7 +84,7 @@
     [copy.hidden, share.hidden] = [false, !navigator.share];
   }
 
-  if (!people) return;
+  rememberWorker();
   const panel = one("[data-people]");
   if (openLink && people.all().length) goOnAs(location.hash === "#new" && one("[data-start]") ? null : people.all()[0]);
   if (openLink && location.hash === "#new") history.replaceState(null, "", location.pathname);
@@ -76,4 +92,4 @@
   if (own && panel) switchFromMyWork(panel);
   if (one("[data-this-phone]")) thisPhone(one("[data-this-phone]"));
   if (one("[data-own-link]")) keepLink(one("[data-own-link]"));
-})();
+}

@@ -1,0 +1,50 @@
+"""The worker pages' scripts, joined so that a phone fetches one file and never mixes versions."""
+
+import hashlib
+from functools import cache
+from pathlib import Path
+
+from django import template
+from django.conf import settings
+from django.templatetags.static import static
+from django.urls import reverse
+
+FOLDER = settings.BASE_DIR / "templates/static/work"
+# The files of one script share a scope.
+PARTS = {
+    "work": (
+        *("common", "store", "sending", "people", "media", "paste", "form", "rules", "judge"),
+        *("typing_switch", "market", "time", "tasks", "task_list", "offline", "start"),
+    ),
+    "service-worker": ("common", "store", "sending", "service_worker"),
+}
+
+register = template.Library()
+
+
+@cache
+def joined(name: str) -> tuple[str, str]:
+    """A script and its version."""
+    import rjsmin
+
+    parts = "\n".join((FOLDER / f"{part}.js").read_text("utf-8") for part in PARTS[name])
+    text = rjsmin.jsmin(f"(() => {{\n{parts}\n}})();")
+    return text, _version(text.encode())
+
+
+@register.simple_tag
+@cache
+def script_url() -> str:
+    return f"{reverse('script')}?v={joined('work')[1]}"
+
+
+@register.simple_tag
+@cache
+def versioned(name: str) -> str:
+    """The address of a file in static/work/, which changes when the file does."""
+    version = _version(Path(f"{FOLDER}/{name}").read_bytes())
+    return f"{static(f'work/{name}')}?v={version}"
+
+
+def _version(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:10]

@@ -1,0 +1,7 @@
+if (!window.AbortController) {
+  if (one("[data-task]")) announceTask();
+} else if (panel) {
+  startTaskList();
+  startPhone().then(startOffline);
+} else if (one("[data-task]")) announceTask();
+else sendFromAnyPage();
