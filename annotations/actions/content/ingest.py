@@ -130,6 +130,10 @@ def import_sentences(
 ) -> Imported:
     tag = resolve(language).tag
     table = read_captions(path, options, language=tag, pivots=pivots, bare=bool(system))
+    if not any(caption.text for caption in table):
+        raise Refused(
+            f"{table.layout} It has no sentences. Check {option('lang')} and the columns."
+        )
     return add_sentences(
         collection, table,
         language=language, system=system, condition=condition, skip_unknown=skip_unknown,
@@ -151,7 +155,7 @@ def add_sentences(
     """With a `system` they are a model's. Under the image condition they describe a GIF's frame."""
     tag, system = resolve(language).tag, _name(system, "system")
     incoming = Incoming(table, tag, system, condition or "")
-    empty = _keep_empty_outputs(incoming, table.layout) if system else 0
+    empty = _keep_empty_outputs(incoming) if system else 0
     incoming.run("DELETE FROM said WHERE text = ''")
     if not trust_language:
         incoming.check_language(table.layout.name)
@@ -183,10 +187,8 @@ def add_sentences(
     return result
 
 
-def _keep_empty_outputs(incoming: Incoming, layout: Layout) -> int:
+def _keep_empty_outputs(incoming: Incoming) -> int:
     """Skipping the pivots on which a system failed would flatter it."""
-    if not incoming.run("SELECT 1 FROM said WHERE text != ''").fetchone():
-        raise Refused(f"{layout} It has no sentences. Check {option('lang')} and the columns.")
     silent = "SELECT min(rowid) FROM said GROUP BY key HAVING max(text) = ''"
     return incoming.run(f"UPDATE said SET text = ? WHERE rowid IN ({silent})", [NO_OUTPUT]).rowcount
 

@@ -17,7 +17,7 @@ def test_a_frozen_corpus_outlasts_corrections_and_new_work(crowd, collection, do
     live = crowd("export_corpus", "--pair", pair)[0]
     assert crowd("export_corpus", "--pair", pair, "--freeze=v1")[0] == live
     crowd("export_corpus", "--corpus=v1", "--format=release", "--output", tmp_path / "r")
-    sentences.correct(Sentence.objects.filter(language="hi")[0], "सुधरा हुआ वाक्य", actor="test")
+    sentences.correct(Sentence.objects.filter(language="hi")[0], "यह सुधरा हुआ वाक्य है", actor="test")
     fill(publish(collection, redundancy=2))
     assert (
         crowd("export_corpus", "--corpus=v1")[0]
