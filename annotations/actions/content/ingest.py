@@ -6,17 +6,16 @@ from pathlib import Path
 from django.conf import settings
 
 from annotations.actions import bulk
-from annotations.actions.content import storage, undoing
+from annotations.actions.content import local_media, storage, undoing
 from annotations.actions.content.descriptions import Incoming
 from annotations.lib.advice import give, option
 from annotations.lib.errors import Refused
 from annotations.lib.judgements import NO_OUTPUT
 from annotations.lib.languages import resolve
 from annotations.lib.reading import Caption, Layout, Options, Table, keys, read_captions
-from annotations.lib.reading.catalogue import Catalogue, read_catalogue
+from annotations.lib.reading.catalogue import read_catalogue
 from annotations.lib.reading.options import DEFAULTS
 from annotations.lib.reading.written_in import script_share
-from annotations.lib.writing.rows import batches
 from annotations.models import Collection, Event, Import, Pivot
 
 FIRST_COLLECTION = "default"
@@ -96,7 +95,9 @@ def import_pivots(
             "scores USING (key) WHERE key NOT IN (SELECT key FROM pivots) ORDER BY first"
         )
         # Sentences that come with a list of ids, and with nothing to look at, are only text.
-        kind = kind or ("text" if pivots and not catalogue.files and _no_media(incoming) else "gif")
+        kind = kind or (
+            "text" if pivots and not catalogue.files and local_media.no_media(incoming) else "gif"
+        )
         incoming.run("UPDATE fresh SET type = ? WHERE type = ''", [kind])
         fresh = incoming.rows("SELECT * FROM fresh ORDER BY rowid")
         result.pivots = bulk.insert(
@@ -106,10 +107,10 @@ def import_pivots(
         if result.pivots:
             incoming.load_pivots(target)
         if kind == Pivot.Type.TEXT:
-            result.notes.append(_mark_as_text(target, incoming))
+            result.notes.append(local_media.mark_as_text(target, incoming))
         if catalogue.files:
-            _attach(target, incoming, catalogue)
-            result.notes[:0] = _media_note(incoming, catalogue.asked_for_media)
+            local_media.attach(target, incoming, catalogue)
+            result.notes[:0] = local_media.media_note(incoming, catalogue.asked_for_media)
         _store(result, incoming, actor, before)
     storage.share_sources(target.pivots.all())
     return result
@@ -215,53 +216,6 @@ def _name(name: str, field: str) -> str:
             f"Give {option(field)} a plain name of at most {LONGEST_NAME} characters.", field=field
         )
     return name.strip()
-
-
-def _attach(collection: Collection, incoming: Incoming, catalogue: Catalogue) -> None:
-    """Point pivots at their local files. `found` gets the keys that have one."""
-    incoming.fill("files", "key, path", catalogue.files.items(), "key")
-    # All of the collection's keys compete for a file name, not only this catalogue's.
-    incoming.match("pivots", "files", any_folder=True)
-    incoming.run(
-        "CREATE TABLE found AS SELECT key, id, path FROM pivots LEFT JOIN renamed USING (key) "
-        "JOIN (SELECT key AS file, path FROM files) ON file = coalesce(name, key)"
-    )
-    waiting = collection.pivots.filter(frame="", file="")
-    if not catalogue.asked_for_media:
-        waiting = waiting.filter(source="")
-    incoming.fill("waiting", "id", waiting.values_list("pk").iterator(10_000))
-    troubled = waiting.filter(excluded=False).exclude(problem="")
-    incoming.fill("troubled", "id", troubled.values_list("pk").iterator(10_000))
-    bulk.update(Pivot, "source", incoming.rows("SELECT id, path FROM found WHERE id IN waiting"))
-    texts = waiting.filter(type=Pivot.Type.TEXT).exclude(source="")
-    texts.filter(test_condition=Pivot.Type.TEXT).update(test_condition=Pivot.Type.GIF)
-    texts.update(type=Pivot.Type.GIF)  # a guess, until the file is prepared
-    bulk.update(Pivot, "problem", incoming.rows("SELECT id, '' FROM found WHERE id IN troubled"))
-
-
-def _no_media(incoming: Incoming) -> bool:
-    return not any(keys.is_media(key) for (key,) in incoming.run("SELECT key FROM listed"))
-
-
-def _mark_as_text(collection: Collection, incoming: Incoming) -> str:
-    """Also those that an earlier import took for GIFs."""
-    listed = incoming.run("SELECT id FROM pivots JOIN listed USING (key)")
-    for ids in batches(pk for (pk,) in listed):
-        bare = collection.pivots.filter(pk__in=ids, type=Pivot.Type.GIF, source="", file="")
-        bare.exclude(test_condition="").update(test_condition=Pivot.Type.TEXT)
-        bare.update(type=Pivot.Type.TEXT)
-    return "These are stored as text to translate, with nothing to look at."
-
-
-def _media_note(incoming: Incoming, asked: bool) -> list[str]:
-    listed = incoming.count("SELECT 1 FROM listed")
-    missing, example, _ = incoming.run(
-        "SELECT count(*), key, min(first) FROM listed WHERE key NOT IN (SELECT key FROM found)"
-    ).fetchone()
-    note = f"Found local media for {listed - missing:,} of {_count(listed, 'pivot')}."
-    if missing:
-        note += f" No file, or no single file, matches {example}, for example."
-    return [note] if asked or missing < listed else []
 
 
 def _add_frames(collection: Collection, incoming: Incoming) -> None:

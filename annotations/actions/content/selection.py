@@ -38,8 +38,8 @@ def select(
     if hold_out:
         # Reading gigabytes inside the transaction would keep workers waiting.
         best = splits.in_order(splits.usable(collection), collection.seed if seed is None else seed)
-        splits.hash_files(islice(best, top + hold_out), "Comparing files")
-        splits.hash_files(splits.chosen(collection).filter(look=None), "Comparing files")
+        copies.hash_files(islice(best, top + hold_out), "Comparing files")
+        copies.hash_files(splits.chosen(collection).filter(look=None), "Comparing files")
     with transaction.atomic():
         splits.lock(collection)
         frozen = pivots.filter(published=True).exists()

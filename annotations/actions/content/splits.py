@@ -1,22 +1,16 @@
 """Which pivot is in which split. Selection and media preparation move pivots only through here."""
 
-import hashlib
 from collections.abc import Iterable, Iterator
-from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from itertools import islice
-from pathlib import Path
 
 from django.db import transaction
 from django.db.models import Case, Count, F, QuerySet, Value, When
 
 from annotations.actions import bulk
-from annotations.actions.content import storage
+from annotations.actions.content import copies
 from annotations.lib.advice import operation
 from annotations.lib.errors import Refused
-from annotations.lib.media import pool
-from annotations.lib.media.limits import Unusable
-from annotations.lib.progress import track
 from annotations.lib.writing.rows import batches
 from annotations.models import Collection, Event, Pivot
 from annotations.models.content import PivotQuerySet
@@ -82,42 +76,6 @@ def _drawn(pivots: PivotQuerySet, seed: int) -> list[int]:
     return [pk for _, pk in sorted((draws.lot(seed, key), pk) for pk, key in rows.iterator())]
 
 
-def hash_files(pivots: Iterable[Pivot], label: str = "") -> None:
-    """Record the checksums and looks of files at hand. A bad one is found when it is prepared."""
-    from annotations.lib.media import looks, read
-
-    def hashed(pivot: Pivot) -> Pivot:
-        at_hand = storage.local(pivot.file) if pivot.file else nullcontext(Path(pivot.source))
-        with suppress(OSError, Unusable), at_hand as path, path.open("rb") as file:
-            pivot.sha256 = pivot.sha256 or hashlib.file_digest(file, "sha256").hexdigest()
-            pivot.look = ""  # if it is no picture
-            pivot.look = looks.of(read.inspect(path))
-        return pivot
-
-    unread = [pivot for pivot in pivots if (pivot.source or pivot.file) and pivot.look is None]
-    results = pool.unordered(hashed, unread)
-    for batch in batches(track(results, label, len(unread)) if label else results):
-        for name in ("sha256", "look"):
-            bulk.update(Pivot, name, {p.pk: getattr(p, name) for p in batch if p.look is not None})
-
-
-class _Media:
-    """The files and scenes of some pivots."""
-
-    def __init__(self, pivots: QuerySet[Pivot]) -> None:
-        from annotations.lib.media import looks
-
-        rows = list(pivots.exclude(sha256="").values_list("sha256", "look"))
-        self.files, self.looks = {row[0] for row in rows}, looks.Seen(row[1] for row in rows)
-
-    def add(self, pivot: Pivot) -> None:
-        self.files |= {pivot.sha256} - {""}
-        self.looks.add(pivot.look)
-
-    def __contains__(self, pivot: Pivot) -> bool:
-        return pivot.sha256 in self.files or pivot.look in self.looks
-
-
 def next_best(collection: Collection, count: int, *, held_out: bool) -> list[Pivot]:
     """Unused pivots that would leak nothing. Training data may repeat itself; test data may not."""
     # A published pivot has been seen in its split, even if it was excluded since.
@@ -127,9 +85,9 @@ def next_best(collection: Collection, count: int, *, held_out: bool) -> list[Piv
     spare = in_order(usable(collection).filter(split=""), collection.seed)
     if not count or not (held_out or rivals.exists()):
         return list(islice(spare, count))
-    taken, found = _Media(rivals), list[Pivot]()
+    taken, found = copies.Known(rivals), list[Pivot]()
     while candidates := list(islice(spare, count - len(found))):
-        hash_files(candidates)
+        copies.hash_files(candidates)
         for pivot in candidates:
             if pivot not in taken:
                 found.append(pivot)
@@ -189,8 +147,9 @@ def _separate_scenes(collection: Collection) -> list[Swap]:
         return []
     with transaction.atomic():
         lock(collection)
-        kept: dict[str, _Media] = {
-            name: _Media(known.filter(split=name, published=True)) for name in (TRAIN, DEV, TEST)
+        kept: dict[str, copies.Known] = {
+            name: copies.Known(known.filter(split=name, published=True))
+            for name in (TRAIN, DEV, TEST)
         }
         leaving = []
         for pivot in known.filter(published=False):

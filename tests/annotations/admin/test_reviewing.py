@@ -73,3 +73,12 @@ def test_a_sheet_of_page_texts_is_previewed_without_being_saved(owner, own_trans
     assert "Valider" in owner.open(url).text
     owner.send(url, undo="1")
     assert "Valider" not in owner.open(url).text
+
+
+def test_direct_assessment_is_imported_and_ranked_in_the_browser(owner):
+    rows = "".join(
+        f"{n},w,{name},{at + n}\n" for n in range(9) for name, at in [("a", 9), ("b", 70)]
+    )
+    file = upload("da.csv", f"item,worker,system,score\n{rows}")
+    owner.send(at("import") + "?what=ratings", file=file, task="da", name="wmt")
+    assert "in 2 clusters: b; then a." in said(owner.open(at("report", "wmt")))

@@ -1,8 +1,10 @@
 """Excluding and restoring a pivot that is already published."""
 
 from decimal import Decimal
+from importlib import import_module
 
 import pytest
+from django.apps import apps
 
 from annotations.actions.content import selection
 from annotations.actions.work import expiry, leases
@@ -95,3 +97,11 @@ def test_a_pivot_that_nobody_replaced_displaces_nobody(collection, crowd, publis
     crowd("exclude_pivot", "g000.gif")
     crowd("exclude_pivot", "g000.gif", "--undo")
     assert len(keys(collection)) == 10
+
+
+def test_upgrading_takes_earlier_exclusions_out_of_their_tasks(collection):
+    campaign = builders.publish(collection, pivot="image", limit=3, per_task=2)
+    collection.pivots.filter(key__in=["g000.gif", "g002.gif"], frame="").update(excluded=True)
+    import_module("annotations.migrations.0023_excluded_items").withdraw_excluded(apps, None)
+    builders.fill(campaign)
+    assert described() == [("g001.gif", "image")]
