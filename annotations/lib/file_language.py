@@ -31,7 +31,7 @@ def other(texts: Sequence[str], tag: str) -> tuple[str, str] | None:
         rival = language.rival(" ".join(group), tag)
         if rival and rival.margin >= MARGIN:
             rivals[rival.code] += 1
-            examples.setdefault(rival.code, group[0])
+            examples.setdefault(rival.code, max(group, key=len))
     del rivals[language.LATIN], rivals[language.NO_LANGUAGE]
     if 2 * rivals.total() <= len(groups):
         return None

@@ -7,7 +7,7 @@ from itertools import islice
 from django.db import transaction
 from django.db.models import Q
 
-from annotations.actions.content import descriptions, splits
+from annotations.actions.content import copies, descriptions, splits
 from annotations.actions.content.splits import DEV, TEST, TRAIN
 from annotations.lib.advice import option
 from annotations.lib.errors import Refused

@@ -67,7 +67,11 @@ def _correlation(a: Measure, b: Measure) -> float:
     # Sorted sums do not depend on the order of the items.
     covariance, scale = np.sort(x * y).sum(), np.sort(x * x).sum() * np.sort(y * y).sum()
     if scale < TINY**2:
-        return 0
+        # If one side won every pair, its first loss would be the other's win. Newcombe takes 0
+        # here, which puts two wins of two clear of a gain of 0.
+        gaps = np.abs(a.total * b.seen - b.total * a.seen)
+        paired = np.array_equal(a.seen > 0, b.seen > 0)
+        return -1 if paired and np.array_equal(gaps, 100 * a.seen * b.seen) else 0
     if covariance > 0:  # Newcombe's correction: perfect agreement so far is no certainty
         items = np.count_nonzero(a.seen + b.seen)
         covariance = max(0, covariance - 100**2 / (2 * items**2))

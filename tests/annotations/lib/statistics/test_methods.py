@@ -161,7 +161,7 @@ def test_raters_who_always_agree_count_as_one():
     ("both_first_second_neither", "expected"),
     [
         ((20, 12, 2, 16), (5.62, 32.92)),
-        ((0, 30, 0, 0), (83.95, 100)),
+        ((0, 29, 1, 0), (66.66, 98.82)),
         ((54, 0, 0, 0), (-6.64, 6.64)),
     ],
 )
@@ -171,3 +171,8 @@ def test_a_difference_of_shares_has_newcombes_published_interval(
     a, b = np.repeat([[1, 1], [1, 0], [0, 1], [0, 0]], both_first_second_neither, axis=0).T
     found = shares.difference(shares.of(a), shares.of(b))
     assert (found.low, found.high) == pytest.approx(expected, abs=0.01)
+
+
+def test_a_clean_sweep_gains_no_more_surely_than_its_share_allows():
+    wins, losses = shares.of(np.ones(4)), shares.of(np.zeros(4))
+    assert shares.difference(wins, losses).low == pytest.approx(2 * shares.share(wins).low - 100)
