@@ -105,3 +105,14 @@ def test_upgrading_takes_earlier_exclusions_out_of_their_tasks(collection):
     import_module("annotations.migrations.0023_excluded_items").withdraw_excluded(apps, None)
     builders.fill(campaign)
     assert described() == [("g001.gif", "image")]
+
+
+def test_a_task_that_was_held_in_advance_is_paid_too(collection, crowd):
+    campaign = builders.publish(collection, limit=2, per_task=1)
+    first = leases.take(campaign, builders.worker())
+    queued = leases.take_next(campaign, first.worker)
+    typed = raters.inputs(queued)
+    crowd("exclude_pivot", "g001.gif")
+    builders.submit(first)
+    assert builders.submit(queued, typed).payments.get().amount == campaign.reward
+    assert described() == [("g000.gif", "gif")]
