@@ -1,12 +1,12 @@
 """Whether a file's sentences are plainly in another language than the one that was named."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import islice
 
 from annotations.lib.advice import give, option
 from annotations.lib.errors import Refused
-from annotations.lib.languages import resolve
+from annotations.lib.languages import name_of, resolve
 from annotations.lib.reading import Table, TextPair
 from annotations.lib.rules import script_share
 from annotations.lib.signals import language, quote
@@ -18,6 +18,7 @@ TOGETHER = 10  # of them are judged as one text
 MARGIN = 3  # of language.Rival, as for a worker's task
 # In different words. Numbered placeholders and lists of names say nothing about a language.
 FEWEST_LETTERS = 50
+FEWEST_WORDS = 5  # English, the usual mistake, shows in one sentence
 LEAST_IN_SCRIPT = 0.2  # of the letters; borrowed words can be most of them
 
 
@@ -26,10 +27,11 @@ def other(texts: Sequence[str], tag: str) -> tuple[str, str] | None:
     rivals, examples, groups = Counter[str](), dict[str, str](), list(batches(texts, TOGETHER))
     for group in groups:
         words = {word for word in tokens(" ".join(group)) if not any(map(str.isdigit, word))}
-        if sum(map(len, words)) < FEWEST_LETTERS:
-            continue
-        rival = language.rival(" ".join(group), tag)
-        if rival and rival.margin >= MARGIN:
+        enough = sum(map(len, words)) >= FEWEST_LETTERS
+        rival = (
+            language.rival(" ".join(group), tag) if enough or len(words) >= FEWEST_WORDS else None
+        )
+        if rival and rival.margin >= MARGIN and (enough or rival.code == "en"):
             rivals[rival.code] += 1
             examples.setdefault(rival.code, max(group, key=len))
     del rivals[language.LATIN], rivals[language.NO_LANGUAGE]
@@ -41,9 +43,7 @@ def other(texts: Sequence[str], tag: str) -> tuple[str, str] | None:
 
 def check(name: str, texts: Sequence[str], tag: str, field: str = "lang") -> None:
     if found := other(texts, tag):
-        import langcodes
-
-        asked, seen = resolve(tag).name, langcodes.Language.get(found[0]).display_name()
+        asked, seen = resolve(tag).name, name_of(found[0])
         raise Refused(
             f"Nothing was taken from {name}: it reads as {seen}, not {asked}, as in "
             f"{quote(found[1])}. Check {option(field)}. {give('trust_language', True)} if it "
@@ -52,22 +52,23 @@ def check(name: str, texts: Sequence[str], tag: str, field: str = "lang") -> Non
         )
 
 
-def check_script(name: str, texts: Sequence[str], tag: str, scripts: str) -> None:
+def check_script(
+    name: str, texts: Sequence[str], tag: str, scripts: str, field: str = "lang"
+) -> None:
     """For texts that are too short to identify, and languages that the identifier lacks."""
     language, text = resolve(tag), " ".join(texts)
-    if (
-        any(map(str.isalpha, text))
-        and script_share(text, f"{scripts} {language.script}") < LEAST_IN_SCRIPT
-    ):
+    if texts and script_share(text, f"{scripts} {language.script}") < LEAST_IN_SCRIPT:
         raise Refused(
             f"Nothing was taken from {name}: it is not in the script of {language.name}, as in "
-            f"{quote(texts[0])}. Check {option('lang')}. {give('trust_language', True)} if it "
+            f"{quote(texts[0])}. Check {option(field)}. {give('trust_language', True)} if it "
             f"really is {language.name}.",
-            field="lang",
+            field=field,
         )
 
 
-def check_pairs(table: Table[TextPair], languages: Sequence[str]) -> None:
+def check_pairs(table: Table[TextPair], languages: Sequence[str], scripts: Iterable[str]) -> None:
     some = list(islice(table, 0, None, len(table) // SAMPLE + 1))
-    check(table.layout.name, [pair.source for pair in some], languages[0], "pair")
-    check(table.layout.name, [pair.target for pair in some], languages[1], "pair")
+    sides = [pair.source for pair in some], [pair.target for pair in some]
+    for texts, tag, own in zip(sides, languages, scripts, strict=True):
+        check(table.layout.name, texts, tag, "pair")
+        check_script(table.layout.name, texts, tag, own, "pair")

@@ -18,6 +18,7 @@ from annotations.lib.reading.scratch import Scratch
 from annotations.lib.text import clean
 from annotations.lib.writing.rows import batches
 from annotations.models import Collection, Corpus, Event, Import, Pair, Pivot, Sentence
+from annotations.reports.quality.presets import preset
 
 # A baseline's name is its condition in reports.
 RESERVED = (Pivot.Type.GIF.value, Pivot.Type.IMAGE.value, "none", "paired", "rewritten")
@@ -43,7 +44,8 @@ def import_corpus(
         raise Refused(f"Choose a name of at most 100 characters other than {', '.join(RESERVED)}.")
     table = read_pairs(paths, languages, options)
     if not trust_language:
-        file_language.check_pairs(table, languages)
+        scripts = [preset(tag).rules.script for tag in languages]
+        file_language.check_pairs(table, languages, scripts)
     cleaned = ((clean(row.source, languages[0]), clean(row.target, languages[1])) for row in table)
     scratch = Scratch()
     scratch.fill("pairs", "source, target", filter(all, cleaned))

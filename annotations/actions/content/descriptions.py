@@ -4,10 +4,14 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby, islice
 from operator import itemgetter
 
+import regex
+
 from annotations.actions import bulk
 from annotations.lib import file_language
 from annotations.lib.advice import option
 from annotations.lib.errors import Refused
+from annotations.lib.judgements import NO_OUTPUT
+from annotations.lib.languages import resolve, script_class
 from annotations.lib.overlap import mean_overlap_f1
 from annotations.lib.reading import Caption
 from annotations.lib.reading.limits import MAX_DESCRIPTIONS
@@ -90,6 +94,13 @@ class Incoming(Scratch):
             file_language.check_script(
                 name, some, self.language, preset(self.language).rules.script
             )
+
+    def in_other_scripts(self) -> list[int]:
+        """The lines with a sentence that has no letter of the language's scripts."""
+        scripts = f"{preset(self.language).rules.script} {resolve(self.language).script}"
+        has_letter = regex.compile(script_class(scripts)).search
+        said = self.run("SELECT line, text FROM said WHERE text NOT IN ('', ?)", [NO_OUTPUT])
+        return sorted({line for line, text in said if not has_letter(text)})
 
     def check_counts(self) -> None:
         query = f"SELECT key, count(*) FROM ({DESCRIPTIONS}) GROUP BY 1 HAVING count(*) > ?"

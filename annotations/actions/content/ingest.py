@@ -15,7 +15,7 @@ from annotations.lib.languages import resolve
 from annotations.lib.reading import Caption, Layout, Options, Table, keys, read_captions
 from annotations.lib.reading.catalogue import read_catalogue
 from annotations.lib.reading.options import DEFAULTS
-from annotations.lib.reading.written_in import script_share
+from annotations.lib.reading.table import some
 from annotations.models import Collection, Event, Import, Pivot
 
 FIRST_COLLECTION = "default"
@@ -231,10 +231,11 @@ def _add_frames(collection: Collection, incoming: Incoming) -> None:
 
 def _compare(collection: Collection, layout: Layout, incoming: Incoming) -> Imported:
     result, tag = Imported(collection, layout), incoming.language
-    first = incoming.run("SELECT text FROM said WHERE text != '' LIMIT 200")
-    if script_share(" ".join(text for (text,) in first), tag) < 0.5:
+    if lines := incoming.in_other_scripts():
+        named = some([*map(str, lines[:10])], 10, len(lines))
         result.notes.append(
-            f"Warning: stored as {resolve(tag).name}, but most of the text is in another script."
+            f"Warning: stored as {resolve(tag).name}, but in another script or with no letters: "
+            f"{layout.unit}{'s' * (len(lines) > 1)} {named}."
         )
     result.known_sentences = incoming.compare(collection)
     return result

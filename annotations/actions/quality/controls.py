@@ -23,6 +23,7 @@ from annotations.lib.writing.rows import batches
 from annotations.models import Answer, Assignment, Campaign, Control, Event
 from annotations.models.controls import FAILED
 from annotations.registry import KINDS
+from annotations.reports.quality.presets import preset
 
 MOST = 1000  # for a language pair: all are read for each page that is dealt
 
@@ -47,7 +48,8 @@ def import_controls(
     own = Column("at_least", required=False, needs_heading=True, parse=whole_number(2, 5))
     table = read_pairs(paths, languages, options, [own])
     if not trust_language:
-        file_language.check_pairs(table, languages)
+        scripts = [preset(tag).rules.script for tag in languages]
+        file_language.check_pairs(table, languages, scripts)
     usual = at_least or pair_controls.at_least(languages)
     read = (
         pair_controls.new(

@@ -97,6 +97,20 @@ def test_unknown_pivots_are_refused_unless_skipped(load):
 
 def test_text_in_another_script_is_pointed_out(load):
     assert "another script" in load("pivots", "a.gif\tएक नाव\n", "--trust-language")
+    assert "no letters: line 2." in load("pivots", "b.gif\ta small boat\nc.gif\tएक नाव\n")
+
+
+@pytest.mark.parametrize(
+    ("command", "rows", "flags"),
+    [
+        ("pivots", "a.gif\ta girl is feeding the ducks", ["--lang", "fr"]),
+        ("pivots", "gif,text\na.gif,0.25", []),
+        ("controls", "red taxi\tcab", ["--pair", "hi-en"]),
+    ],
+)
+def test_one_row_that_is_plainly_not_the_language_is_refused(load, command, rows, flags):
+    with pytest.raises(CommandError, match="Nothing was taken"):
+        load(command, rows, *flags)
 
 
 def test_media_is_found_by_path_then_by_a_name_that_is_not_in_doubt(load, tmp_path):
