@@ -54,7 +54,10 @@ def new(request: HttpRequest) -> HttpResponse:
     if not Collection.objects.exists():
         raise Refused("There are no pivots yet.", next="import_pivots")
     lead = "You see every stage and the whole cost before anything is launched."
-    with forms.asking(request, _on_a_page(NewStudy), "New study", "Lay it out", lead=lead) as data:
+    form = _on_a_page(NewStudy)
+    if (plan := PLANS.get(request.GET.get("plan", ""))) and not plan.takes_systems:
+        form.seldom += ("systems",)
+    with forms.asking(request, form, "New study", "Lay it out", lead=lead) as data:
         return redirect("admin:study", creating.create(actor=actor(request), **data).pk)
 
 

@@ -31,6 +31,7 @@ def _terms(names: list[str]) -> Any:
             listed: Any = field.choices
             labels = {plugin.name: plugin.label for plugin in plugins()}
             field.choices = [("", "Default"), *((v, labels.get(v, v)) for v, _ in listed if v)]
+    found["pages_in"].label = "Pages in"
     return type("Terms", (Form,), found)
 
 
@@ -104,6 +105,7 @@ class NewStudy(SharedTerms):  # type: ignore[valid-type, misc]
         required=False,
     )
     field_order = ["plan", "lang", "collection", "reward", "currency", "budget", "systems", "name"]
+    field_order += ["top", "hold_out", "sample", "source"]
     seldom = ("top", "hold_out", "sample", "source", *SharedTerms.base_fields)
 
 

@@ -21,8 +21,8 @@ def shown(*, actor: str, **which: Any) -> dict[str, Any]:
     return {
         "findings": report.findings,
         "tables": [
-            [table.title, table.columns, [[cell(value) for value in row] for row in table.rows]]
-            for table in report.tables
+            [t.title, t.columns, [[cell(value) for value in row] for row in t.rows], t.prose]
+            for t in report.tables
         ],
         "charts": [
             [chart.title, b64encode(formats.render(report, "svg", chart.name)).decode()]

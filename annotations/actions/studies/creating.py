@@ -95,6 +95,9 @@ def _options(plan: Plan, collection: Collection, given: dict[str, Any]) -> dict[
     size = usable.count()
     top, hold_out = (min(most, ceil(size * share)) for most, share in (plan.top, plan.hold_out))
     top = min(top, size - options.get("hold_out", hold_out))
+    # What was published before any selection is training data for good.
+    published = usable.filter(published=True, split=Pivot.Split.TRAIN).count()
+    top = max(top, published)
     if collection.has_selection:
         top, held = collection.scenes().count(), collection.scenes("heldout").count()
         for name, have in {"top": top, "hold_out": held}.items():
@@ -105,10 +108,12 @@ def _options(plan: Plan, collection: Collection, given: dict[str, Any]) -> dict[
                     field=name,
                 )
     options.setdefault("top", max(top, 1))
-    options.setdefault("hold_out", max(min(hold_out, size - options["top"]), 0))
-    if options["top"] + options["hold_out"] > size:
+    spare = size - max(options["top"], published)
+    options.setdefault("hold_out", max(min(hold_out, spare), 0))
+    if options["hold_out"] > spare:
+        taken = f", and {published:,} are published as training data" if published else ""
         raise Refused(
-            f"There are {size:,} usable pivots. Lower {option('top')} or {option('hold_out')}.",
+            f"There are {size:,} usable pivots{taken}. Lower {option('top')} or {option('hold_out')}.",
             field="top",
         )
     return options

@@ -92,5 +92,6 @@ def _add_pairs(report: Report, study: Study, pairing: dict[str, str]) -> None:
     ):
         report.figures[key] = [dict(zip(columns, row, strict=True)) for row in found]
         if found:
-            report.tables.append(Table(title, [name.capitalize() for name in columns], found))
+            headings = [name.capitalize() for name in columns]
+            report.tables.append(Table(title, headings, found, prose=found is samples))
     report.notes.append("Sample pairs are drawn by the collection's seed, not chosen for quality.")

@@ -142,6 +142,8 @@ def _add_progress(status: Status) -> None:
             status.notes.append(
                 f"Review {phrases.count(counts[State.HELD], 'task')} of {campaign}."
             )
+        if campaign.via.has_links and not campaign.open_link and has_open_places([campaign]):
+            status.notes.append(f"Only workers whom you invite can open {campaign}.")
         if campaign.state == Campaign.State.PAUSED:
             status.notes.append(f"{campaign} is paused.")
         if not (campaign.live or closed):
@@ -168,6 +170,7 @@ def _look_at_campaigns(status: Status) -> None:
         status.notes.append(plan.shortfall)
     elif plan.tasks:
         status.state = READY
+        status.notes += plan.notes
         if stage.stopped:
             status.notes.append("Its campaign was closed. Launch the rest, or skip it.")
         if warning := english_warning(campaign.pages_language, campaign.kind, campaign.recruiter):

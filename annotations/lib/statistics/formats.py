@@ -27,7 +27,7 @@ def _grid(table: Table, show: Callable[[Cell], str], style: str) -> str:
         [[show(cell) for cell in row] for row in table.rows],
         [show(column) for column in table.columns],
         style,
-        colalign=["left"] + ["right"] * (len(table.columns) - 1),
+        colalign=["left"] + ["left" if table.prose else "right"] * (len(table.columns) - 1),
         disable_numparse=True,
     )
 

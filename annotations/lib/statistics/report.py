@@ -67,6 +67,7 @@ class Table:
     title: str
     columns: list[str]
     rows: list[list[Cell]]
+    prose: bool = False  # it holds sentences, not figures
 
 
 @dataclass(frozen=True)

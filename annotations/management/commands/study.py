@@ -125,7 +125,7 @@ def describe(study: Study) -> str:
     width = max(len(stage["name"]) for stage in now["stages"])
     for stage in now["stages"]:
         cost = stage["estimate"] if stage["reward"] else ""
-        done = f"{stage['done']:,} of {stage['places']:,} done" if stage["campaigns"] else ""
+        done = f"{stage['done']:,} of {stage['places']:,} done" if stage["places"] else ""
         lines.append(f"  {stage['name']:<{width}}  {stage['state']:<7}  {cost:>9}  {done}".rstrip())
         lines += [f"    {note}" for note in stage["notes"]]
     lines.append("")

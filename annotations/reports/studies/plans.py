@@ -74,6 +74,10 @@ def _unless_scored(study: Study) -> list[str]:
     return [] if scored.count() == study.collection.scenes().count() else own(study)
 
 
+def _if_held_out(languages: Callable[[Study], list[str]]) -> Callable[[Study], list[str]]:
+    return lambda study: languages(study) if study.options["hold_out"] else []
+
+
 def _rewriting(study: Study, language: str) -> Terms:
     return {"task": "rewrite", "lang": study.collection.language, "source": language}
 
@@ -107,12 +111,13 @@ GIF_PAPER = [
     ),
     Step(
         "heldout", "Describe the held-out frames", "These are the sources of the image test set.",
-        after=(SELECT,), languages=own, terms=_fixed(pivot="image", split="heldout"),
-        size=sizes.held_frames,
+        after=(SELECT,), languages=_if_held_out(own),
+        terms=_fixed(pivot="image", split="heldout"), size=sizes.held_frames,
     ),
     Step(
         "translate", "Translate the test sets", "To score a model that is trained on the pairs.",
-        after=("heldout",), terms=_fixed(task="translate"), size=sizes.test_set,
+        after=("heldout",), languages=_if_held_out(targets),
+        terms=_fixed(task="translate"), size=sizes.test_set,
     ),
     Step(
         "rate", "Rate the pairs", "A sample of each condition, with two raters a pair.",

@@ -158,6 +158,20 @@ def test_a_study_that_cannot_run_is_refused_and_not_stored(study, words, message
     assert not Study.objects.exists()
 
 
+def test_pivots_that_were_published_unselected_are_not_held_out(study, collection):
+    builders.publish(collection)
+    with pytest.raises(CommandError, match="10 are published as training data"):
+        study("create", *PAPER, "--hold-out", 2)
+    assert "translate" not in study("create", *PAPER)
+
+
+def test_pictures_and_clips_are_both_described_as_they_are(study, collection):
+    collection.pivots.filter(key__lt="g003").update(type="image")
+    study("create", "--plan", "own-pictures", "--lang", "hi")
+    study("advance")
+    assert stages(study)["hi-describe"]["tasks"] == 2  # 3 pictures, and 5 clips with no frames
+
+
 def test_the_api_lays_out_steers_and_reports(collection):
     owner = Script("owner")
     made = owner.post("studies", 201, plan="gif-paper", lang=["Hindi"], reward=["hi=0.20"], top=5)
