@@ -113,7 +113,8 @@ def _options(plan: Plan, collection: Collection, given: dict[str, Any]) -> dict[
     if options["hold_out"] > spare:
         taken = f", and {published:,} are published as training data" if published else ""
         raise Refused(
-            f"There are {size:,} usable pivots{taken}. Lower {option('top')} or {option('hold_out')}.",
+            f"There are {size:,} usable pivots{taken}. "
+            f"Lower {option('top')} or {option('hold_out')}.",
             field="top",
         )
     return options
