@@ -88,7 +88,7 @@ class Describe(Writing):
             )
         rows = pivots.filter(frame__in=options["frames"]).values_list("parent", "frame", "pk")
         frames = {(parent, frame): pk for parent, frame, pk in rows}
-        imported = Counter(self.imported(campaign).values_list("pivot", flat=True))
+        imported = Counter[int | None](self.imported(campaign).values_list("pivot", flat=True))
         for scene, type_, only in scenes:
             shown: list[tuple[int | None, str]] = []
             if type_ == IMAGE or (options["pivot"] != IMAGE and only != IMAGE):

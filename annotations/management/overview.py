@@ -4,7 +4,7 @@ STAGES = {
     "Start": {
         "demo": "try a whole study on sample data",
         "serve": "run the workers' pages, the dashboard and the API",
-        "study": "create, show and advance a whole study, on one budget and one link",
+        "study": "create, show and advance a whole study",
         "status": "show each campaign's progress, spend and problems",
     },
     "Choose pivots, the GIFs or images that workers describe": {

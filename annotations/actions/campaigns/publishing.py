@@ -178,5 +178,5 @@ def set_state(campaign: Campaign, state: Campaign.State, *, actor: str) -> None:
     campaign.state = state
     campaign.save(update_fields=["state"])
     if state == Campaign.State.CLOSED:
-        Stage.objects.filter(pk=campaign.stage_id).update(stopped=True)
+        Stage.objects.filter(campaigns=campaign).update(stopped=True)
     Event.objects.create(actor=actor, action=f"campaign.{state}", campaign=campaign)

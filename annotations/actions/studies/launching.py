@@ -19,6 +19,7 @@ from annotations.corpora.recipes import make_recipe
 from annotations.lib.advice import option, speaking_to, worded
 from annotations.lib.errors import Refused
 from annotations.models import Corpus, Event, Stage, Study
+from annotations.reports.money import budgets
 from annotations.reports.studies import plans
 
 Costs = dict[Stage, Decimal]
@@ -30,7 +31,13 @@ def due(study: Study, *, stage: str = "", limit: int | None = None) -> Costs:
     if not stage:
         if limit:
             raise Refused(f"{option('limit')} makes a pilot of one stage. Name it.", field="limit")
-        return {s.stage: s.cost for s in found if s.state == survey.READY and not s.stage.stopped}
+        costs = {s.stage: s.cost for s in found if s.state == survey.READY and not s.stage.stopped}
+        if len(costs) > 1 and (cost := sum(costs.values())) > (free := budgets.free(study)):
+            raise Refused(
+                f"The stages that are ready cost {cost} {study.currency}, and {free} of the budget "
+                "is left. Raise it, or name one stage."
+            )
+        return costs
     named = study.stage(stage)
     [status] = [each for each in found if each.stage == named]
     if limit and not stage_terms.planned(named):
@@ -133,7 +140,7 @@ def _signs(study: Study) -> str:
 
 def _advance(study: Study) -> tuple[int, list[str]]:
     """Return how many stages were launched, and what to tell the owner."""
-    launched, lines, tried = 0, [], set()
+    launched, lines, tried = 0, list[str](), set()
     while True:
         study.refresh_from_db()
         ready = [

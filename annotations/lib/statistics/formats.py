@@ -181,6 +181,8 @@ def render(report: Report, format: str, chart: str | None = None) -> bytes:
         raise Refused(f"There is no format named {format}. Choose one of: {', '.join(FORMATS)}.")
     if format in TEXTS:
         return TEXTS[format](report).encode()
+    if not report.charts:
+        raise Refused("This report has no charts yet. Choose a format of text.")
     chosen = [each for each in report.charts if chart in (None, each.name)]
     if not chosen:
         names = ", ".join(each.name for each in report.charts)

@@ -47,7 +47,6 @@ def test_a_draft_over_its_budget_returns_to_the_campaign_form(owner, collection)
     [
         ("pairs", "pair", "hi-xx-zz"),
         ("pairs", "keep", "75"),
-        ("study", "languages", "Hindi, Tamul!"),
         ("translations", "lang", "Tamul!"),
     ],
 )
@@ -55,6 +54,12 @@ def test_a_typo_stays_in_its_field(owner, collection, name, field, typed):
     page = owner.open(at(name), **{field: typed})
     assert (page.status_code, list(page.context["form"].errors)) == (400, [field])
     assert f'value="{typed}"' in page.text
+
+
+def test_a_typo_in_a_new_study_stays_in_its_field(owner, collection):
+    page = owner.send(at("new-study"), plan="gif-paper", lang="Hindi, Tamul!")
+    assert list(page.context["form"].errors) == ["lang"]
+    assert 'value="Hindi, Tamul!"' in page.text
 
 
 def test_the_next_step_is_a_link(owner):

@@ -33,6 +33,7 @@ def test_each_list_takes_the_same_queries_at_any_size(owner, study, tmp_path):
     freezing.freeze(more.collection, Recipe(("hi", "en")), "second", actor="test")
     DictionaryEntry.objects.create(source_language="hi", target_language="en", word="घर")
     Control.objects.create(kind="rate", expected={})
+    owner.post("studies", 201, plan="gif-paper", lang=["ta"], collection="more")
     Submission.objects.create(posting=study["submissions"].posting, remote_id="S2")
     payout_sheets.make(actor="test")
     queue.start("Sync", "sync_hits", actor="owner")

@@ -67,6 +67,10 @@ def test_sync_launches_within_the_budget_and_never_reopens_what_was_closed(study
     study("create", *PAPER, "--top", 5, "--hold-out", 2, "--budget", "6.50")
     with pytest.raises(CommandError, match=r"estimate of 6\.60 USD is over the budget"):
         study("run", "--yes")
+    study("change", "--budget", "2")
+    study("advance")
+    with pytest.raises(CommandError, match=r"cost 2\.64 USD, and 2\.00 of the budget"):
+        study("advance", "--yes")
     study("change", "--budget", "6.60")
     study("run", "--yes")
     gifs, frames, english, _ = Campaign.objects.order_by("pk")
