@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from django.db import transaction
 
-from annotations.actions.campaigns import planning, publishing
+from annotations.actions.campaigns import cover, planning, publishing
 from annotations.actions.content import media, splits
 from annotations.actions.money import funding
 from annotations.kinds.base import Unit
@@ -56,6 +56,7 @@ def _replace(campaign: Campaign, lost: list[Item], actor: str) -> str:
             plan = planning.Plan(campaign, None, tasks, 0, campaign.redundancy, [])
             plan.budget, plan.capped = campaign.budget, campaign.capped
             publishing.add_tasks(plan, actor)
+        cover.record(campaign, [unit for _, unit in wanted])
         publishing.freeze_roles(campaign, Pivot.objects.filter(pk=heir.pk))
         line = f"{campaign} now asks for {heir.key}."
         Event.objects.create(
