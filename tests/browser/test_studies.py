@@ -3,6 +3,7 @@
 The owner uses Chromium. Workers post the plain forms.
 """
 
+import re
 import zipfile
 from decimal import Decimal
 from itertools import chain, cycle
@@ -36,7 +37,7 @@ def owner(phone, transactional_db, settings):
 
 def press(page, name, stage=""):
     within = f"[data-stage={stage}]" if stage else "main"
-    button = page.locator(f"{within} .button", has_text=name).first
+    button = page.locator(f"{within} .button", has_text=re.compile(re.escape(name))).first
     button.wait_for()
     page.wait_for_load_state()
     button.click()
