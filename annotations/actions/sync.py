@@ -5,6 +5,7 @@ from collections import Counter
 
 from django.db import transaction
 
+from annotations.actions.campaigns import skipped
 from annotations.actions.market import (
     arrivals,
     places,
@@ -35,6 +36,7 @@ def sync() -> Counter[str]:
     done["leases or grace periods ended"] = expiry.expire_due(Assignment.objects.all())
     done.update(rescreening.look_back())
     done["campaigns paused for lack of controls"] = controls.pause_unchecked()
+    done["tasks added for skipped pivots"] = skipped.ask_again()
     funding.keep_funded()
     done["withdrawn assignments left out"] = consent.leave_out_answers()
     done["held assignments paid"] = review.pay_held()

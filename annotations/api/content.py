@@ -5,6 +5,7 @@ from typing import Any
 from django_filters import rest_framework as filters
 from rest_framework import serializers
 
+from annotations.actions.campaigns import skipped
 from annotations.actions.content import exclusion, sentences
 from annotations.actions.quality import controls
 from annotations.api.base import CSV, FILE, Resource, Row, Shown, download, operation
@@ -13,6 +14,7 @@ from annotations.forms.review import Correction, Reason
 from annotations.lib.writing import csv_chunks
 from annotations.models import Collection, Control, Pivot, Sentence
 from annotations.models.roles import Role
+from annotations.models.skips import for_the_owner
 from annotations.reports.quality.controls import COLUMNS, listing
 
 
@@ -31,18 +33,37 @@ class Exclusion(Shown):
     replacement = PivotSerializer(allow_null=True)
 
 
+class PivotFilter(filters.FilterSet):
+    skipped = filters.BooleanFilter(method="waiting", label="Skipped, and waiting for a decision")
+
+    class Meta:
+        model = Pivot
+        fields = {
+            **{
+                name: ["exact"]
+                for name in (
+                    "collection",
+                    "key",
+                    "type",
+                    "split",
+                    "parent",
+                    "published",
+                    "excluded",
+                )
+            },
+            "overlap_f1": ["gte", "lte"],
+        }
+
+    def waiting(self, pivots: Any, name: str, wanted: bool) -> Any:
+        return (pivots.filter if wanted else pivots.exclude)(pk__in=for_the_owner())
+
+
 class Pivots(Resource):
     """What workers describe. A frame has its GIF as `parent`."""
 
     queryset = Pivot.objects.all()
     serializer_class = PivotSerializer
-    filterset_fields = {
-        **{
-            name: ["exact"]
-            for name in ("collection", "key", "type", "split", "parent", "published", "excluded")
-        },
-        "overlap_f1": ["gte", "lte"],
-    }
+    filterset_class = PivotFilter
 
     @operation("post", Exclusion, Reason, role=Role.REVIEWER)
     def exclude(self, pivot: Pivot, reason: str) -> dict[str, Any]:
@@ -58,6 +79,12 @@ class Pivots(Resource):
         """Make a pivot usable again."""
         self._replacing(pivot, exclusion.restore(pivot, self.actor))
         return self.get_object()
+
+    @operation("post", PivotSerializer, role=Role.REVIEWER)
+    def keep(self, pivot: Pivot) -> Pivot:
+        """Ask other workers about a pivot that some have skipped."""
+        skipped.keep(pivot, self.actor)
+        return pivot
 
     def _replacing(self, pivot: Pivot, done: exclusion.Outcome) -> exclusion.Outcome:
         if done.items:

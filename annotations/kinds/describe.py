@@ -13,8 +13,9 @@ from annotations.kinds.base import PIVOT, SPLIT, Media, Unit, choice
 from annotations.kinds.writing import Writing
 from annotations.lib.advice import give, operation, option, run
 from annotations.lib.errors import Refused
-from annotations.models import Campaign, Item, Pivot, Sentence, Worker
+from annotations.models import Campaign, Item, Pivot, Sentence, Worker, skips
 from annotations.models.content import PivotQuerySet
+from annotations.models.work import SKIPPED
 
 GIF, IMAGE = Pivot.Type.GIF.value, Pivot.Type.IMAGE.value
 FRAME_STUDY = 100  # GIFs, each frame described twice (3.1)
@@ -89,7 +90,10 @@ class Describe(Writing):
         rows = pivots.filter(frame__in=options["frames"]).values_list("parent", "frame", "pk")
         frames = {(parent, frame): pk for parent, frame, pk in rows}
         imported = Counter[int | None](self.imported(campaign).values_list("pivot", flat=True))
+        undecided = set(skips.for_the_owner())
         for scene, type_, only in scenes:
+            if scene in undecided:
+                continue
             shown: list[tuple[int | None, str]] = []
             if type_ == IMAGE or (options["pivot"] != IMAGE and only != IMAGE):
                 shown.append((scene, type_))
@@ -118,6 +122,11 @@ class Describe(Writing):
             "No pivots are selected, so this takes all of them, and none can be held out for a "
             f"test set afterwards. To choose, use {operation('select_pivots')} first."
         ]
+
+    def explain(self, value: dict[str, Any]) -> list[tuple[str, str]]:
+        if SKIPPED in value:
+            return [("skipped", f"It {skips.Skip.Reason(value[SKIPPED]).label}.")]
+        return super().explain(value)
 
     def group(self, campaign: Campaign, units: list[Unit]) -> Iterable[list[Unit]]:
         """Keep a scene's views in different tasks, and alternate the views.

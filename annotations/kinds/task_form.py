@@ -4,22 +4,36 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from django import forms
+from django.utils.translation import gettext_lazy as _
 
 from annotations.kinds.base import Slot
 from annotations.kinds.sentences import SentenceField
 from annotations.lib.signals import AT_ONCE
 from annotations.models import Answer, Campaign
+from annotations.models.skips import Skip
+from annotations.models.work import SKIPPED
 from annotations.registry import KINDS
+
+SKIP_REASONS = {
+    Skip.Reason.NOT_SHOWN.value: _("It does not show on my phone"),
+    Skip.Reason.UNCLEAR.value: _("I cannot tell what is happening"),
+    Skip.Reason.UPSETTING.value: _("It upsets or offends me"),
+    "": _("I will describe it after all"),
+}
 
 
 class Row(NamedTuple):
     number: int
     slot: Slot
     fields: dict[str, forms.BoundField]
+    skip_name: str = ""  # of the input that says why it is not answered
+    skipped: str = ""
 
 
 class TaskForm(forms.Form):
     """Inputs are named by their place on the page, so no name tells a control from an item."""
+
+    skip_reasons = tuple(SKIP_REASONS.items())
 
     def __init__(
         self, campaign: Campaign, slots: list[Slot], data: Mapping[str, Any] | None = None
@@ -37,7 +51,11 @@ class TaskForm(forms.Form):
                 if isinstance(field, SentenceField):
                     setattr(self, f"clean_{name}-{number}", self._remember)
             bound = {name: self[f"{name}-{number}"] for name in fields}
-            self.rows.append(Row(len(self.rows) + 1, slot, bound))
+            reason = self.data.get(f"skip-{number}", "") if self.kind.describes else ""
+            if skipped := reason if reason in SKIP_REASONS else "":
+                for field_name in fields:  # They are still shown, but no longer cleaned.
+                    del self.fields[f"{field_name}-{number}"]
+            self.rows.append(Row(len(self.rows) + 1, slot, bound, f"skip-{number}", skipped))
 
     def _remember(self) -> Any:
         self.earlier.append(value := next(reversed(self.cleaned_data.values())))
@@ -47,17 +65,19 @@ class TaskForm(forms.Form):
         """The valid form's answers, unsaved and with no assignment yet."""
         return [
             Answer(
-                position=number,
-                item=slot.item,
-                control=slot.control,
-                swapped=slot.swapped,
-                value=self.kind.value(
-                    slot, {name: self.cleaned_data[field.name] for name, field in fields.items()}
-                )
-                | ({"pasted": mark} if (mark := self.pasted(fields.get("text"))) else {}),
+                position=row.number,
+                item=row.slot.item,
+                control=row.slot.control,
+                swapped=row.slot.swapped,
+                value={SKIPPED: row.skipped} if row.skipped else self._value(row),
             )
-            for number, slot, fields in self.rows
+            for row in self.rows
         ]
+
+    def _value(self, row: Row) -> dict[str, Any]:
+        cleaned = {name: self.cleaned_data[field.name] for name, field in row.fields.items()}
+        mark = self.pasted(row.fields.get("text"))
+        return self.kind.value(row.slot, cleaned) | ({"pasted": mark} if mark else {})
 
     def pasted(self, box: forms.BoundField | None) -> bool | str:
         """How work/paste.js has marked a sentence."""

@@ -9,7 +9,7 @@ from annotations.models.ledger import Event, Payment
 from annotations.models.studies import Stage, Study
 from annotations.models.work import Answer, Assignment, Worker
 
-from . import own_files, payouts, postings, ratings, screening, speakers, tokens
+from . import own_files, payouts, postings, ratings, screening, skips, speakers, tokens
 
 __all__ = [
     "Answer",
@@ -37,6 +37,7 @@ __all__ = [
     "postings",
     "ratings",
     "screening",
+    "skips",
     "speakers",
     "tokens",
 ]

@@ -180,6 +180,7 @@ class Assignment(models.Model):
         return None if self.time_worked is None else self.time_worked.total_seconds()
 
 
+SKIPPED = "skipped"  # the one key of an answer that gives a reason in place of a description
 CANT_TELL = "cant_tell"  # the certainty of a rewrite that was not written
 
 
@@ -192,7 +193,7 @@ class Answer(models.Model):
     control = models.ForeignKey(Control, models.PROTECT, null=True, related_name="answers")
     value = models.JSONField()  # always as if the sides had not been swapped
     swapped = models.BooleanField(default=False)
-    dropped = models.BooleanField(default=False)  # by a reviewer, so its item is wanted again
+    dropped = models.BooleanField(default=False)  # or skipped, so its item is wanted again
 
     class Meta:
         constraints = [

@@ -13,7 +13,7 @@ from django.template.loader import render_to_string
 from django.views.decorators.http import require_POST
 
 from annotations.actions.money import ledger
-from annotations.actions.work import consent, offers, supply
+from annotations.actions.work import consent, expiry, offers, supply
 from annotations.actions.work.submitting import Submission
 from annotations.actions.work.transitions import UNANSWERED, HeldFor
 from annotations.kinds.task_form import TaskForm
@@ -124,13 +124,18 @@ class Visit:
             if name in theirs or supply.stays(showing, wishes.working):
                 showing = theirs.setdefault(name, showing)
                 found = {"showing": name, "time": self.time(showing)}
-        new = []
+        new, empty = [], []
         for name, assignment in theirs.items():
             # An item may have been withdrawn since. Without answers, there is time to check all.
             if name not in have or assignment == showing or "answers" not in self.asked:
                 slots = KINDS[self.campaign.kind].slots(assignment.task, assignment.layout)
-                if have.get(name) != _shape(assignment, sum(not slot.erased for slot in slots)):
+                rows = sum(not slot.erased for slot in slots)
+                if not rows and assignment.held_for and not wishes.working:
+                    empty.append(name)
+                elif have.get(name) != _shape(assignment, rows):
                     new.append(self.task(assignment, TaskForm(self.campaign, slots)))
+        for name in empty:
+            expiry.give_back(theirs.pop(name))
         return found | {"tasks": new, "gone": [name for name in have if name not in theirs]}
 
     def task(self, assignment: Assignment, form: TaskForm) -> dict[str, Any]:

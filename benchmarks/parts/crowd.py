@@ -21,7 +21,7 @@ def run(bench: Bench) -> None:
 
 def _measure(bench: Bench, tool: PivotCrowd) -> dict[str, object]:
     pivots = bench.size(PIVOTS)
-    tool.terms, tool.reads_receipts = ["--redundancy", str(REDUNDANCY)], True
+    tool.terms = ["--redundancy", str(REDUNDANCY)]
     tool.load(texts.catalogue(tool.folder / "catalogue.csv", pivots), WORKERS)
     more = texts.catalogue(tool.folder / "more.csv", bench.size(IMPORTED))
     crowd, names = tool.site.crowd, map("more-{}".format, count())

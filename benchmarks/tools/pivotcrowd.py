@@ -1,9 +1,11 @@
+import json
 import re
 import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 from benchmarks import texts
@@ -12,16 +14,18 @@ from benchmarks.driver import Browser, Cycle, Failed, NoWork, drive
 from benchmarks.tools.base import INSIDE, Pool
 
 BOX = re.compile(r'<textarea name="([^"]+)"')
+PASTED = re.compile(r'name="(pasted-[^"]+)"')
 
 
 class PivotCrowd(Pool):
     name = "PivotCrowd"
 
-    def __init__(self, bench: Bench, database: str) -> None:
+    def __init__(self, bench: Bench, database: str, *, script: bool = True) -> None:
         super().__init__(bench, database)
         self.site = bench.install(database)
         self.terms = ["--per-task", "1"]
-        self.reads_receipts = False
+        self.script = script
+        self.label += "" if script else ", no script"
         self.acknowledged: list[tuple[int, str]] = []  # each sentence, after its assignment's id
 
     def load(self, catalogue: Path, workers: int) -> float:
@@ -32,7 +36,7 @@ class PivotCrowd(Pool):
         flags = ["--lang", "hi", "--name", "bench", "--reward", "0.10", *self.terms, "--yes"]
         self.publishing = crowd("publish_hits", *flags)
         names, links = (f"worker {n}" for n in range(workers)), self.folder / "links.csv"
-        crowd("invite_workers", *names, "--campaign", "bench", "--output", links)
+        crowd("invite_workers", *names, "--campaign", "bench", "--cash", "--output", links)
         self.links = [urlsplit(row["url"]).path for row in texts.read(links)]
         return seconds
 
@@ -45,6 +49,36 @@ class PivotCrowd(Pool):
             yield port
 
     def worker(self, number: int, browser: Browser) -> Cycle:
+        """Sends what templates/static/work/tasks.js does, for a task done within a minute."""
+        if not self.script:
+            return self._plain_worker(number, browser)
+        address, tasks = f"{self.links[number]}tasks/send/", {}
+
+        def ask(**asked: str) -> dict[str, Any]:
+            have = " ".join(f"{name}:{task['shape']}" for name, task in tasks.items())
+            reply = json.loads(browser.post(address, asked | {"have": have, "more": "1"}).text)
+            tasks.update({task["name"]: task for task in reply["tasks"]})
+            for name in reply["gone"]:
+                del tasks[name]
+            return reply
+
+        def cycle() -> None:
+            if not tasks and browser.post(self.links[number], {}).location:
+                ask(total="1")
+            if not tasks:
+                raise NoWork
+            name, *following = tasks
+            boxes = {box: texts.sentence() for box in BOX.findall(tasks[name]["html"])}
+            hidden = dict.fromkeys(PASTED.findall(tasks[name]["html"]), "")
+            hidden |= {"task": name.partition("-")[2], "answers": name, "seconds": "0.1"}
+            showing = {"showing": following[0]} if following else {}
+            if ask(**boxes, **hidden, **showing)["sent"]["state"] != "sent":
+                raise Failed("not saved")
+            self.acknowledged += [(int(name.partition("-")[0]), text) for text in boxes.values()]
+
+        return cycle
+
+    def _plain_worker(self, number: int, browser: Browser) -> Cycle:
         button = self.links[number]
 
         def cycle() -> None:
@@ -52,12 +86,11 @@ class PivotCrowd(Pool):
             if not (task := browser.post(button, {}).location):
                 raise NoWork
             form = {box: texts.sentence() for box in BOX.findall(browser.get(task).text)}
-            browser.post(f"{task}touch/", {})  # as the page does at the first tap
+            browser.get(f"{task}touch/")  # as the page's style does at the first tap
             if not form or browser.post(task, form).location != f"{task}?saved":
                 raise Failed("not saved")
             self.acknowledged += [(int(task.split("/")[-2]), text) for text in form.values()]
-            if self.reads_receipts:
-                browser.get(f"{task}?saved")
+            browser.get(f"{task}?saved")
             button = f"{task}next/"
 
         return cycle
@@ -76,7 +109,7 @@ class PivotCrowd(Pool):
         )
         wrong = self.site.sql(
             "SELECT id FROM annotations_task t WHERE places - open_places != "
-            "(SELECT count(*) FROM annotations_assignment WHERE task_id = t.id)"
+            "(SELECT count(*) FROM annotations_assignment WHERE task_id = t.id AND holds_place)"
         )
         told, kept = Counter(self.acknowledged), Counter(stored)
         faults = {

@@ -14,6 +14,8 @@ from annotations.actions.quality import screening
 from annotations.actions.work import review
 from annotations.actions.work.transitions import UNANSWERED, HeldFor, State, changing, move
 from annotations.models import Answer, Assignment, prepared
+from annotations.models.skips import Skip
+from annotations.models.work import SKIPPED
 from annotations.registry import KINDS
 
 
@@ -27,7 +29,7 @@ class Submission:
         self.by_link = not assignment.campaign.via.marketplace
         self.first, self.time_worked, self.screened = False, None, None
         for answer in answers:
-            answer.assignment = assignment
+            answer.assignment, answer.dropped = assignment, SKIPPED in answer.value
         if assignment.state in UNANSWERED:
             assignment.time_worked = self.time_worked = _time_worked(assignment, self.now, seconds)
             self.screened = screening.screen(assignment, answers) if self.by_link else None
@@ -51,7 +53,9 @@ class Submission:
             self.first = assignment.state in UNANSWERED
             if self.first:
                 prepared.insert(self.answers)
-                prepared.insert(KINDS[campaign.kind].sentences(campaign, self.answers))
+                given = [answer for answer in self.answers if not answer.dropped]
+                prepared.insert(KINDS[campaign.kind].sentences(campaign, given))
+                prepared.insert(_skips(self.answers))
                 assignment.submitted_at, assignment.time_worked = self.now, self.time_worked
                 assignment.untouched, assignment.address = False, ""
                 move(assignment, State.SUBMITTED)
@@ -70,6 +74,14 @@ def submit(assignment: Assignment, answers: list[Answer]) -> bool:
     with submission.transaction():
         submission.store()
     return submission.is_stored
+
+
+def _skips(answers: list[Answer]) -> list[Skip]:
+    return [
+        Skip(answer=answer, scene_id=answer.item.scene_id, reason=answer.value[SKIPPED])
+        for answer in answers
+        if answer.dropped and answer.item and answer.item.scene_id
+    ]
 
 
 def _time_worked(assignment: Assignment, now: datetime, seconds: float | None) -> timedelta | None:

@@ -7,6 +7,7 @@ from django.db.models import Prefetch, Q
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
+from annotations.actions.campaigns import skipped
 from annotations.actions.content import exclusion
 from annotations.admin import forms, jobs, paging
 from annotations.admin.site import Link, actor, back, page, render
@@ -16,6 +17,8 @@ from annotations.jobs.pivots import BINS
 from annotations.lib.media.limits import Unusable
 from annotations.models import Collection, Pivot, Sentence
 from annotations.models.roles import Role
+from annotations.models.skips import for_the_owner
+from annotations.reports.campaigns import skips
 from annotations.views.media import TYPES
 
 VIEWS = {
@@ -23,6 +26,7 @@ VIEWS = {
     "train": ("Selected", Q(split="train", problem="")),
     "heldout": ("Held out", Q(split__in=["dev", "test"], problem="")),
     "unused": ("Unused", Q(split="", problem="")),
+    "skipped": ("Skipped by workers", Q(pk__in=for_the_owner())),
     "problems": ("Excluded or broken", ~Q(problem="")),
 }
 
@@ -45,13 +49,15 @@ def gallery(request: HttpRequest, pk: int) -> HttpResponse:
     pivots = pivots.prefetch_related(
         "frames", Prefetch("sentences", given.order_by("pk")[:3], "descriptions")
     )
+    found = paging.in_order(request, pivots, 24)
     return render(
         request,
         "dashboard/gallery.html",
         f"Pivots of {collection}",
         collection=collection,
         collections=Collection.objects.order_by("name"),
-        page=paging.in_order(request, pivots, 24),
+        page=found,
+        skips=skips.reasons([pivot.pk for pivot in found.rows]).items(),
         views={name: label for name, (label, _) in VIEWS.items()},
         view=view,
     )
@@ -105,6 +111,8 @@ def download(request: HttpRequest, pk: int) -> HttpResponse:
 def detail(request: HttpRequest, pk: int) -> HttpResponse:
     pivot = get_object_or_404(Pivot.objects.select_related("collection"), pk=pk, frame="")
     if request.method == "POST":
+        if "keep" in request.POST:
+            return back(request, skipped.keep(pivot, actor(request)))
         if "exclude" not in request.POST:
             return _told(request, pivot, exclusion.restore(pivot, actor(request)))
         with forms.asking(request, Reason, f"Exclude {pivot}", "Leave it out") as data:
@@ -113,7 +121,13 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
     sentences = Sentence.objects.filter(pivot__in=[pivot, *frames], current=True)
     found = paging.newest(request, sentences.select_related("pivot", "answer__assignment"))
     return render(
-        request, "dashboard/pivot.html", pivot.key, pivot=pivot, frames=frames, page=found
+        request,
+        "dashboard/pivot.html",
+        pivot.key,
+        pivot=pivot,
+        frames=frames,
+        page=found,
+        skips=skips.reasons([pk]).items(),
     )
 
 

@@ -80,6 +80,11 @@ SIGNALS = {
         "The sentences ignore their glosses or only copy them, or the worker keeps giving up on "
         "clear ones. An honest writer's own choice of words can set it off.",
     ),
+    "skips": Signal(
+        "Skips many pivots",
+        "The worker could not describe more than one in five of their recent pivots. Clips may "
+        "not play on their phone.",
+    ),
     "off_scene": Signal(
         "About other scenes",
         "The sentences have little in common with what others wrote about the same pivots. An "
@@ -113,6 +118,8 @@ class Work:
 
     seconds: float
     texts: tuple[str, ...] = ()
+    items: int = 0
+    skipped: int = 0  # how many of those
     pasted: int = 0  # how many of the texts
     at_once: int = 0  # how many came in one input event, from a keyboard's clipboard or a voice
     # Judgements as they stood on the screen, so that "always the left one" is one choice.

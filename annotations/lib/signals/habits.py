@@ -15,6 +15,7 @@ SHORTEST_LINE = 8
 # Two usual pages of comparisons. By chance, one side wins so often once in 2,048 times.
 SHORTEST_LINE_ACROSS_PAGES = 12
 FEWEST_FAILURES = 2
+FREE_SKIPS, FREE_SKIP_SHARE = 2, 1 / 5
 
 
 def flags(work: Work, earlier: Sequence[Work], *, translated: bool = False) -> Iterator[Flag]:
@@ -42,6 +43,9 @@ def flags(work: Work, earlier: Sequence[Work], *, translated: bool = False) -> I
         yield Flag("straight", f"All items but the controls got the same answer in {run}.")
     else:
         yield from _line_across(recent)
+    skipped, items = sum(task.skipped for task in recent), sum(task.items for task in recent)
+    if work.skipped and skipped > max(FREE_SKIPS, FREE_SKIP_SHARE * items):
+        yield Flag("skips", f"The worker skipped {skipped} of their last {items} pivots.")
     yield from failed_controls([task.failed for task in recent])
 
 

@@ -13,7 +13,7 @@ from django.utils import timezone
 from annotations.models import Answer, Assignment, Campaign, Item, Payment
 from annotations.models.postings import Posting, Refusal, Submission
 from annotations.registry import KINDS
-from annotations.reports.campaigns import market, totals
+from annotations.reports.campaigns import market, skips, totals
 from annotations.reports.campaigns.progress import RECENT, erasure_note, to_erase
 
 State = Assignment.State
@@ -141,6 +141,8 @@ def _add_recent(summaries: dict[int, Summary]) -> None:
 
 
 def _add_problems(summaries: dict[int, Summary]) -> None:
+    for pk, problem in skips.problems(list(summaries)).items():
+        summaries[pk].problems.append(problem)
     for refusal in Refusal.objects.filter(campaign__in=summaries).order_by("pk")[:50]:
         summaries[refusal.campaign_id].problems.append(str(refusal))
     watched = [pk for pk, summary in summaries.items() if summary.campaign.via.watched_days]

@@ -9,7 +9,7 @@ from django.conf import settings
 
 from annotations.models import Assignment, Campaign, Payment, Worker
 from annotations.models.work import WAITS_FOR_BUDGET
-from annotations.reports.campaigns import market_money, market_problems, spread, totals
+from annotations.reports.campaigns import market_money, market_problems, skips, spread, totals
 
 State, Pay = Assignment.State, Payment.State
 RECENT = 1000  # assignments that the median time is taken from
@@ -51,7 +51,9 @@ def of(campaign: Campaign) -> Progress:
         median_seconds=seconds,
         hourly_pay=round(campaign.reward * 3600 / Decimal(seconds), 2) if seconds else None,
         problems=found,
-        untouched=campaign.assignments.filter(state=State.STARTED, untouched=True).count(),
+        untouched=campaign.assignments.filter(
+            state=State.STARTED, untouched=True, held_for=""
+        ).count(),
         most_from_one_address=most_from_one_address(campaign),
         allowed_from_one_address=settings.TASKS_PER_ADDRESS,
         spread=spread.of(campaign),
@@ -88,6 +90,9 @@ def problems(campaign: Campaign, open_places: int, held: int) -> list[str]:
         found.append(f"Tasks sent in time that wait for their pay: {waiting}. Raise the budget.")
     if leaving := sorted(pk for of, pk in to_erase() if of == campaign.pk):
         found.append(erasure_note(leaving))
+    found += skips.problems([campaign.pk]).values()
+    if out_of_money and skips.to_ask_again().filter(answer__assignment__campaign=campaign).exists():
+        found.append("Skipped pivots cannot be offered to someone else. Raise the budget.")
     if held:
         found.append(f"Held for review, and left out of exports until then: {held}.")
     return found

@@ -7,6 +7,7 @@ from decimal import Decimal
 from django.db.models import Count, Subquery, Sum
 
 from annotations.models import Assignment, Campaign, Payment, Task
+from annotations.models.work import UNUSED
 
 Pay = Payment.State
 
@@ -21,11 +22,15 @@ def open_places(campaign: Campaign) -> int:
 
 
 def states(campaigns: Iterable[int]) -> defaultdict[int, Counter[str]]:
-    """For each campaign, its assignments in each state. It reads only an index."""
+    """For each campaign, its assignments in each state."""
     found: defaultdict[int, Counter[str]] = defaultdict(Counter)
     assignments = Assignment.objects.filter(campaign__in=campaigns)
     for pk, state, n in assignments.values_list("campaign", "state").annotate(n=Count("*")):
         found[pk][state] = n
+    # Nobody has started or abandoned a task that only lay on their phone.
+    unused = assignments.filter(UNUSED).values_list("campaign", "state")
+    for pk, state, n in unused.annotate(n=Count("*")):
+        found[pk][state] -= n
     return found
 
 

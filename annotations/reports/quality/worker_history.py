@@ -11,7 +11,7 @@ from django.db.models import QuerySet
 from annotations.lib.signals import AT_ONCE, SIGNALS, Work
 from annotations.lib.signals.habits import RECENT
 from annotations.models import Answer, Assignment, Worker, prepared
-from annotations.models.work import APPROVED_DESPITE_FLAGS, CANT_TELL
+from annotations.models.work import APPROVED_DESPITE_FLAGS, CANT_TELL, SKIPPED
 
 State = Assignment.State
 # An answer's value, its control's id if it is one, and whether its sides were swapped.
@@ -76,6 +76,8 @@ def explained(flags: Iterable[dict[str, str]]) -> list[dict[str, str]]:
 
 
 def _work(time: timedelta | None, given: list[Given], *, excluded: bool) -> Work:
+    answered = [each for each in given if SKIPPED not in each[0]]
+    skipped, given = len(given) - len(answered), answered
     written = [
         value for value, *_ in given if "text" in value and value.get("certainty") != CANT_TELL
     ]
@@ -83,6 +85,8 @@ def _work(time: timedelta | None, given: list[Given], *, excluded: bool) -> Work
     return Work(
         math.inf if time is None else time.total_seconds(),
         texts=tuple(value["text"] for value in written),
+        items=len(given) + skipped,
+        skipped=skipped,
         pasted=sum(value.get("pasted") is True for value in written),
         at_once=sum(value.get("pasted") == AT_ONCE for value in written),
         choices=tuple(choice for choice, control in judged if not control),

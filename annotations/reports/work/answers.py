@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from annotations.models import Answer, Campaign, Sentence
+from annotations.models.work import SKIPPED
 
 COLUMNS = ("assignment", "worker", "state", "flags", "pivot", "shown", "answer", "as_written")
 
@@ -26,7 +27,7 @@ def listing(campaign: Campaign, state: str | None = None) -> Iterator[tuple[Any,
         yield (
             assignment,
             f"w{worker}",
-            "dropped" if dropped else now,
+            "dropped" if dropped and SKIPPED not in value else now,
             " ".join(flag["detail"] for flag in flags),
             pivot,
             " / ".join(filter(None, (first, second))),

@@ -15,6 +15,8 @@ function keepDraft(form) {
     else input.value = answers[input.name];
   }
 
+  for (const reason of all("[data-skip]:checked", form)) reason.closest("details").open = true;
+
   // Only time on the screen is work.
   let [since, visible] = [performance.now(), !document.hidden];
   secondsWorked = () => {
