@@ -18,6 +18,11 @@ TEXT = ("text/", "application/json", "application/x-ndjson", "image/svg")
 class CompressText(GZipMiddleware):
     """Video and images are compressed already, and gzip would break their range requests."""
 
+    def process_request(self, request: HttpRequest) -> None:
+        # Compressing makes an ETag weak. WhiteNoise would not know it again, and resend the file.
+        if tag := request.META.get("HTTP_IF_NONE_MATCH"):
+            request.META["HTTP_IF_NONE_MATCH"] = tag.removeprefix("W/")
+
     def process_response(
         self, request: HttpRequest, response: HttpResponseBase
     ) -> HttpResponseBase:

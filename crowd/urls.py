@@ -3,6 +3,7 @@ from django.views.generic import RedirectView
 
 from annotations.admin import urls as admin
 from annotations.views import (
+    common_words,
     intake,
     market,
     media,
@@ -19,6 +20,7 @@ urlpatterns = [
     path("", RedirectView.as_view(pattern_name="admin:index")),
     path("admin/", admin.urls),
     path("c/<slug:code>/", starting.open_link, name="open-link"),
+    path("c/<slug:code>/words/", common_words.serve, name="common-words"),
     path("s/<slug:code>/", study_link.enter, name="study-link"),
     path("w/<str:token>/", my_work.home, name="home"),
     path("w/<str:token>/withdraw/", my_work.withdraw, name="withdraw"),

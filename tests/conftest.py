@@ -15,6 +15,7 @@ SLOW = (
     "tests/browser/test_review_by_phone.py",
     "tests/browser/test_studies.py",
     "tests/browser/test_reviewing.py",
+    "tests/browser/test_typing.py::test_the_tuning_sentences",
     "tests/operations/",
     "tests/recruiting/test_faults.py",
 )

@@ -6,7 +6,7 @@ from django import forms
 from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
-from annotations.kinds.sentences import SentenceField
+from annotations.kinds.sentences import SentenceBox, SentenceField
 from annotations.lib import glossing
 from annotations.models import Sentence
 from annotations.models.work import CANT_TELL
@@ -31,7 +31,7 @@ class CertaintyField(forms.ChoiceField):
         return self.chosen
 
 
-class AskedBox(forms.Textarea):
+class AskedBox(SentenceBox):
     asked = False  # about a word that was left out. The page says so, so nothing need be stored.
 
     def value_from_datadict(self, data: Any, files: Any, name: str) -> Any:

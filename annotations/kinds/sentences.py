@@ -6,12 +6,32 @@ from functools import lru_cache
 from typing import Any
 
 from django import forms
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
 from annotations.lib import phone_rules
 from annotations.lib.languages import resolve
+from annotations.lib.mixed_scripts import mixed_words
 from annotations.lib.rules import Problem, Rules, check
 from annotations.lib.text import clean
+
+
+class SentenceBox(forms.Textarea):
+    """The page names the words that the worker was asked about, so nothing need be stored."""
+
+    questioned: tuple[str, ...] = ()
+
+    def value_from_datadict(self, data: Any, files: Any, name: str) -> Any:
+        self.questioned = self.questioned or tuple(str(data.get(f"mixed-{name}", "")).split())
+        return super().value_from_datadict(data, files, name)
+
+    def render(self, name: str, *args: Any, **options: Any) -> SafeString:
+        box = super().render(name, *args, **options)
+        if not self.questioned:
+            return box
+        mark = '{}<input type="hidden" name="mixed-{}" value="{}">'
+        return format_html(mark, box, name, " ".join(self.questioned))
 
 
 class SentenceField(forms.Field):
@@ -33,7 +53,7 @@ class SentenceField(forms.Field):
             "enterkeyhint": "next",
         }
         attributes["data-rules"] = _for_phone(rules)
-        super().__init__(widget=forms.Textarea(attributes), **options)
+        super().__init__(widget=SentenceBox(attributes), **options)
 
     def to_python(self, value: Any) -> str:
         return clean(str(value or ""), self.language.tag)
@@ -43,6 +63,15 @@ class SentenceField(forms.Field):
             raise forms.ValidationError(
                 [forms.ValidationError(problem_message(p), code=p.code) for p in problems]
             )
+        mixed = mixed_words(value, self.rules.script)
+        if not set(mixed) <= set(self.widget.questioned):
+            self.widget.questioned = tuple(mixed)
+            question = _(
+                "%(words)s mixes the letters of two alphabets. Please correct it. If it is right, "
+                "just press Submit again."
+            )
+            quoted = ", ".join(f"“{word}”" for word in mixed)
+            raise forms.ValidationError(question % {"words": quoted}, code="question")
 
 
 @lru_cache(maxsize=1024)

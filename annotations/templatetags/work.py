@@ -4,12 +4,10 @@ import json
 from datetime import datetime, timedelta, tzinfo
 from decimal import Decimal
 from functools import lru_cache
-from typing import Any
 
 from django import template
 from django.conf import settings
 from django.forms import BoundField
-from django.templatetags.static import static
 from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.translation import get_language, gettext, gettext_lazy
@@ -24,11 +22,6 @@ from annotations.lib.rules import Rules
 from annotations.models import Campaign
 from annotations.reports.work import consents
 
-# The scripts that static/work/typing/phonetic.js spells, each with the letter on its switch.
-PHONETIC = {
-    **{"Beng": "অ", "Deva": "अ", "Gujr": "અ", "Guru": "ਅ", "Knda": "ಅ"},
-    **{"Mlym": "അ", "Orya": "ଅ", "Taml": "அ", "Telu": "అ"},
-}
 QUESTIONS = {
     questions.AGE: gettext_lazy("How old are you?"),
     questions.GENDER: gettext_lazy("What is your gender?"),
@@ -59,15 +52,6 @@ def _locale() -> str:
 
     language = (get_language() or "en").partition("-")[0]
     return language if localedata.exists(language) else "en"
-
-
-@register.simple_tag
-def phonetic_typing(language: Language) -> dict[str, Any] | None:
-    if language.script not in PHONETIC:
-        return None
-    words = f"work/typing/{language.tag.partition('-')[0]}.txt"
-    listed = (settings.BASE_DIR / "templates/static" / words).exists()
-    return {"letter": PHONETIC[language.script], "words": static(words) if listed else ""}
 
 
 @register.simple_tag
