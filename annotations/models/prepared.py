@@ -7,15 +7,16 @@ Its keyword arguments are passed as they are, and each combination is compiled s
 
 import hashlib
 from collections.abc import Callable, Iterator, Sequence
-from copy import copy
 from datetime import datetime
 from decimal import Decimal
 from functools import lru_cache, wraps
 from itertools import count
+from operator import itemgetter
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
 from django.db import DEFAULT_DB_ALIAS, connections, models, transaction
+from django.db.models import query
 from django.db.models.sql import UpdateQuery
 
 from annotations.models.fields import MoneyField
@@ -44,21 +45,26 @@ class Statement:
         self.sql, self.params = sql, params
         self.blanks = [p.index for p in params if isinstance(p, Placeholder)]
         constants = [None if isinstance(p, Placeholder) else p for p in params]
+        self.written_out = ""
         self.name = "q" + hashlib.sha256(repr((sql, constants)).encode()).hexdigest()[:24]
 
-    def given(self, values: Sequence[Any]) -> tuple[str, list[Any]]:
+    def given(self, values: Sequence[Any], connection: Any) -> tuple[str, list[Any]]:
         """What to execute for these values."""
         flat = [v for each in values for v in (each if isinstance(each, list) else [each])]
-        filling = [_stored(flat[index]) for index in self.blanks]
-        connection = connections[DEFAULT_DB_ALIAS]
+        filling = [_stored(flat[index], connection) for index in self.blanks]
+        # The constants are written out, so that a partial index can serve them in a kept plan.
         if connection.vendor == "sqlite":  # which keeps its latest statements by itself
-            return self.sql, self._filled(iter(filling))
-        connection.ensure_connection()
+            self.written_out = self.written_out or self.sql.replace("%%", "%%%%") % tuple(
+                "%s"
+                if isinstance(p, Placeholder)
+                else connection.schema_editor().quote_value(p).replace("%", "%%")
+                for p in self.params
+            )
+            return self.written_out, filling
         known = _in_session.setdefault(connection.connection, set())
         if self.name not in known:
             from psycopg2.extensions import AsIs
 
-            # The constants are written out, so that partial indexes can serve them.
             numbers = (AsIs(f"${number}") for number in count(1))
             with connection.cursor() as cursor:
                 cursor.execute(f"PREPARE {self.name} AS {self.sql}", self._filled(numbers))
@@ -78,20 +84,44 @@ def select(build: Callable[..., models.QuerySet[Any, Row]]) -> Callable[..., lis
         compiler: Any = queryset.query.get_compiler(DEFAULT_DB_ALIAS)
         statement = Statement(*compiler.as_sql())
         converters = compiler.get_converters([column for column, *_ in compiler.select])
-        compiler.get_converters = lambda columns: converters
-        return queryset, compiler, statement
+        steps = [(at, each, column) for at, (some, column) in converters.items() for each in some]
+        return statement, steps, _row_maker(queryset, compiler)
 
     @wraps(build)
     def run(*values: Any, **constants: Any) -> list[Row]:
-        queryset, compiler, statement = compiled(_shape(values), **constants)
-        # Copies, since threads share what is compiled. Django still makes the rows into objects.
-        queryset, compiler = queryset.all(), copy(compiler)
-        compiler.connection = connections[DEFAULT_DB_ALIAS]
-        compiler.as_sql = lambda: statement.given(values)
-        queryset.query.get_compiler = lambda *args, **kwargs: compiler
-        return list(queryset)
+        statement, steps, make = compiled(_shape(values), **constants)
+        connection = connections[DEFAULT_DB_ALIAS]
+        with connection.cursor() as db:
+            db.execute(*statement.given(values, connection))
+            rows = list(map(list, db.fetchall()))
+        for row in rows:
+            for at, convert, column in steps:
+                row[at] = convert(row[at], column, connection)
+        return list(map(make, rows))
 
     return run
+
+
+def _row_maker(queryset: Any, compiler: Any) -> Callable[[list[Any]], Any]:
+    """What iterating over the QuerySet would make of a row. Models get no annotations."""
+    iterable = queryset._iterable_class
+    if iterable is query.FlatValuesListIterable:
+        return itemgetter(0)
+    if iterable is query.ValuesListIterable:
+        return tuple
+    if iterable is query.ValuesIterable:
+        return lambda row: dict(zip(queryset._fields, row, strict=True))
+    own = compiler.klass_info["select_fields"]
+    names = [compiler.select[at][0].target.attname for at in own]
+    related = query.get_related_populators(compiler.klass_info, compiler.select, DEFAULT_DB_ALIAS)  # type: ignore[attr-defined]
+
+    def make(row: list[Any]) -> models.Model:
+        made = queryset.model.from_db(DEFAULT_DB_ALIAS, names, row[own[0] : own[-1] + 1])
+        for populator in related:
+            populator.populate(row, made)
+        return made
+
+    return make
 
 
 def first(build: Callable[..., models.QuerySet[Any, Row]]) -> Callable[..., Row | None]:
@@ -106,14 +136,15 @@ def update(build: Callable[..., Change]) -> Callable[..., bool]:
     @lru_cache
     def compiled(shape: tuple[Any, ...]) -> Statement:
         queryset, changes = build(*_placeholders(shape))
-        query: Any = queryset.query.chain(UpdateQuery)
-        query.add_update_values(changes)
-        return Statement(*query.get_compiler(DEFAULT_DB_ALIAS).as_sql())
+        change: Any = queryset.query.chain(UpdateQuery)
+        change.add_update_values(changes)
+        return Statement(*change.get_compiler(DEFAULT_DB_ALIAS).as_sql())
 
     @wraps(build)
     def run(*values: Any) -> bool:
-        with transaction.mark_for_rollback_on_error(), connections[DEFAULT_DB_ALIAS].cursor() as db:
-            db.execute(*compiled(_shape(values)).given(values))
+        connection = connections[DEFAULT_DB_ALIAS]
+        with transaction.mark_for_rollback_on_error(), connection.cursor() as db:
+            db.execute(*compiled(_shape(values)).given(values, connection))
             return db.rowcount > 0
 
     return run
@@ -167,11 +198,11 @@ def _placeholders(shape: tuple[Any, ...]) -> list[Any]:
     ]
 
 
-def _stored(value: Any) -> Any:
+def _stored(value: Any, connection: Any) -> Any:
     if isinstance(value, models.Model):
         return value.pk
     if isinstance(value, Decimal):
         return MONEY.get_db_prep_value(value, None)
     if isinstance(value, datetime):
-        return connections[DEFAULT_DB_ALIAS].ops.adapt_datetimefield_value(value)
+        return connection.ops.adapt_datetimefield_value(value)
     return value

@@ -9,7 +9,7 @@ from typing import Any
 
 from django import forms
 from django.http import HttpRequest, HttpResponse
-from django.template.loader import render_to_string
+from django.template import Context, Engine
 from django.views.decorators.http import require_POST
 
 from annotations.actions.money import ledger
@@ -34,12 +34,7 @@ class Visit:
     def __init__(self, request: HttpRequest, visitor: Worker, campaign: Campaign) -> None:
         self.asked, self.visitor, self.campaign = request.POST, visitor, campaign
         self.person = visitor.person
-        self.held = self.named(offers.held_in(campaign, self.person))
-
-    def named(self, assignments: list[Assignment]) -> dict[str, Assignment]:
-        for assignment in assignments:
-            assignment.campaign, assignment.worker = self.campaign, self.person
-        return {tasks.name_of(assignment): assignment for assignment in assignments}
+        self.held = _named(offers.held_in(campaign, self.person))
 
     def find(self, name: str) -> Assignment | None:
         if name in self.held:
@@ -57,7 +52,7 @@ class Visit:
         reply: dict[str, Any] = {}
         submission = self.read_answers(reply) if "answers" in self.asked else None
         wishes = self.wishes()
-        self.held = self.named(supply.serve(self.campaign, self.person, submission, wishes))
+        self.held = _named(supply.serve(self.campaign, self.person, submission, wishes))
         if submission:
             reply["sent"] = self.receipt(submission)
         if "have" in self.asked:
@@ -166,10 +161,14 @@ def exchange(request: HttpRequest, visitor: Worker, code: str) -> HttpResponse:
     campaign = link.campaign(code)
     if campaign is None or not may_enter(visitor, campaign):
         return pages.lost_link(request, visitor.language)
-    with speaking(campaign.pages_language):
+    with speaking(campaign.pages_language, stale_seconds=1):
         reply = Visit(request, visitor, campaign).reply()
     text = json.dumps(reply, ensure_ascii=False, default=float)
     return HttpResponse(text, "application/json", headers=pages.HEADERS)
+
+
+def _named(assignments: list[Assignment]) -> dict[str, Assignment]:
+    return {tasks.name_of(assignment): assignment for assignment in assignments}
 
 
 def _shape(assignment: Assignment, rows: int) -> str:
@@ -189,4 +188,6 @@ def _lost(campaign: Campaign, why: str) -> dict[str, Any]:
 
 
 def _part(template: str, campaign: Campaign, **context: Any) -> str:
-    return render_to_string(template, context | pages.about(campaign))
+    # Numbers are only ever sizes and places here, and localising them takes a third of the time.
+    values = Context(context | pages.about(campaign), use_l10n=False)
+    return Engine.get_default().get_template(template).render(values)

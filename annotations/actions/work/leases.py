@@ -184,7 +184,6 @@ def _dealt(task: Task, worker: Worker, **state: Any) -> Assignment:
 def _held_in_advance(campaign: Campaign, worker: Worker) -> Assignment | None:
     for ready in offers.held_in(campaign, worker):
         if ready.held_for == HeldFor.NEXT and campaign.state == Campaign.State.OPEN:
-            ready.campaign, ready.worker = campaign, worker
             with transaction.atomic():
                 if lock(worker) and begin(ready):
                     if ready.untouched:

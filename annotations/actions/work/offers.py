@@ -1,6 +1,7 @@
 """What a worker could be given, and what is still kept for them. Nothing here writes."""
 
 from datetime import datetime, timedelta
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
@@ -40,12 +41,18 @@ def held_by(worker: Worker) -> QuerySet[Assignment]:
     return Assignment.objects.filter(worker=worker, state=State.STARTED, held_for=HeldFor.NOW)
 
 
-@prepared.select
-def held_in(campaign: Campaign, worker: Worker) -> QuerySet[Assignment]:
+def held_in(campaign: Campaign, worker: Worker) -> list[Assignment]:
     """Also those held in advance or taken away, oldest first."""
-    theirs = Assignment.objects.filter(worker=worker, state=State.STARTED)
-    # As a sum, so that the worker's index is used and not the campaign's.
-    return theirs.alias(of=F("campaign") + 0).filter(of=campaign).order_by("pk")
+    held = [each for each in _held(worker) if each.campaign_id == campaign.pk]
+    for assignment in held:
+        assignment.campaign = assignment.task.campaign = campaign
+        assignment.worker = worker
+    return sorted(held, key=attrgetter("pk"))
+
+
+@prepared.select
+def _held(worker: Worker) -> QuerySet[Assignment]:
+    return Assignment.objects.filter(worker=worker, state=State.STARTED).select_related("task")
 
 
 @prepared.select
@@ -93,6 +100,7 @@ def _taken(campaign: Campaign, worker: Worker) -> QuerySet[Assignment, int]:
     # A late task counts for as long as its pay is promised.
     abandoned = Q(state=State.EXPIRED) & (Q(reserved=0) | Q(untouched=True))
     theirs = Assignment.objects.filter(~abandoned, worker=worker)
+    # As a sum, so that the worker's index is used and not the campaign's.
     return theirs.alias(of=F("campaign") + 0).filter(of=campaign).values_list("pk", flat=True)
 
 

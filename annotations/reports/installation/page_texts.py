@@ -4,6 +4,7 @@ import gettext
 import hashlib
 import io
 import logging
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 CODE = Path(__file__).resolve().parents[3]
 logger = logging.getLogger(__name__)
 _loaded = {"stamp": ""}
+_checked = {"at": 0.0}
 _speaking = ContextVar("speaking", default=False)
 
 
@@ -103,9 +105,13 @@ def phrase_key(message: "Message", form: int) -> str:
 
 
 @contextmanager
-def speaking(tag: str) -> Iterator[None]:
-    """Activate a language, with any edit that was made since this process started."""
-    if not _speaking.get():  # once a page is enough
+def speaking(tag: str, stale_seconds: float = 0) -> Iterator[None]:
+    """Activate a language, with any edit that was made since this process started.
+
+    Looking for edits reads folders, so a frequent request allows some `stale_seconds`.
+    """
+    if not _speaking.get() and time.monotonic() >= _checked["at"] + stale_seconds:
+        _checked["at"] = time.monotonic()
         refresh()
     outer = _speaking.set(True)
     try:
