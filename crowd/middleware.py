@@ -35,8 +35,8 @@ def worker_routes(get_response: View) -> View:
     """Workers have no session, account or messages, so they skip the middleware that follows."""
     views: Any = BaseHandler()
     views._view_middleware = views._template_response_middleware = views._exception_middleware = []
-    short = convert_exception_to_response(views._get_response)
-    short = XFrameOptionsMiddleware(convert_exception_to_response(CommonMiddleware(short)))
+    guarded: Any = convert_exception_to_response
+    short: Any = XFrameOptionsMiddleware(guarded(CommonMiddleware(guarded(views._get_response))))
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
         return (short if request.path_info.startswith(WORKERS) else get_response)(request)

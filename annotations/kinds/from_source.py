@@ -6,7 +6,7 @@ from typing import Any
 from django.db.models import Exists, OuterRef
 
 from annotations.kinds.base import Layout, Slot, items_of
-from annotations.kinds.writing import Writing
+from annotations.kinds.writing import Writing, rules_of
 from annotations.lib.advice import option
 from annotations.lib.errors import Refused
 from annotations.lib.languages import resolve
@@ -64,7 +64,7 @@ class FromSource(Writing):
         return slots
 
     def rules(self, campaign: Campaign, slot: Slot) -> Rules:
-        rules = loosened(Rules(**campaign.options["rules"]), slot.source)
+        rules = loosened(rules_of(campaign), slot.source)
         return replace(rules, allow_repeats=rules.allow_repeats or slot.may_repeat)
 
     def sentences(self, campaign: Campaign, answers: list[Answer]) -> list[Sentence]:

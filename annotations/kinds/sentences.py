@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from django import forms
+from django.forms.utils import flatatt
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
@@ -26,12 +27,19 @@ class SentenceBox(forms.Textarea):
         self.questioned = self.questioned or tuple(str(data.get(f"mixed-{name}", "")).split())
         return super().value_from_datadict(data, files, name)
 
-    def render(self, name: str, *args: Any, **options: Any) -> SafeString:
-        box = super().render(name, *args, **options)
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        """Django's template for it takes as long as the rest of the task."""
+        attributes = _flat(tuple(self.build_attrs(self.attrs, attrs).items()))
+        box = format_html('<textarea name="{}"{}>\n{}</textarea>', name, attributes, value or "")
         if not self.questioned:
             return box
         mark = '{}<input type="hidden" name="mixed-{}" value="{}">'
         return format_html(mark, box, name, " ".join(self.questioned))
+
+
+@lru_cache(maxsize=1024)
+def _flat(attributes: tuple[tuple[str, Any], ...]) -> SafeString:
+    return flatatt(dict(attributes))
 
 
 class SentenceField(forms.Field):

@@ -1,6 +1,7 @@
 """What the kinds share in which a worker writes a sentence."""
 
 from dataclasses import asdict
+from functools import lru_cache
 from typing import Any
 
 from django import forms
@@ -14,6 +15,14 @@ from annotations.reports.quality.presets import preset
 from annotations.reports.results.judgements import Source
 
 
+def rules_of(campaign: Campaign) -> Rules:
+    stored = campaign.options["rules"].items()
+    return _rules(**{name: tuple(v) if isinstance(v, list) else v for name, v in stored})
+
+
+_rules = lru_cache(Rules)
+
+
 class Writing(Kind):
     writes = True
 
@@ -23,8 +32,7 @@ class Writing(Kind):
         campaign.options["rules"] = rules | {"abbreviations": list(rules["abbreviations"])}
 
     def fields(self, campaign: Campaign, slot: Slot, earlier: list[Any]) -> dict[str, forms.Field]:
-        rules = Rules(**campaign.options["rules"])
-        return {"text": SentenceField(rules, campaign.language, earlier)}
+        return {"text": SentenceField(rules_of(campaign), campaign.language, earlier)}
 
     def sentences(self, campaign: Campaign, answers: list[Answer]) -> list[Sentence]:
         return [

@@ -7,6 +7,7 @@ Its keyword arguments are passed as they are, and each combination is compiled s
 
 import hashlib
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from datetime import datetime
 from decimal import Decimal
 from functools import lru_cache, wraps
@@ -51,8 +52,10 @@ class Statement:
     def given(self, values: Sequence[Any], connection: Any) -> tuple[str, list[Any]]:
         """What to execute for these values."""
         flat = [v for each in values for v in (each if isinstance(each, list) else [each])]
-        filling = [_stored(flat[index], connection) for index in self.blanks]
-        # The constants are written out, so that a partial index can serve them in a kept plan.
+        return self.sql_for(connection), [_stored(flat[n], connection) for n in self.blanks]
+
+    def sql_for(self, connection: Any) -> str:
+        """Its constants are written out, so that a partial index can serve them in a kept plan."""
         if connection.vendor == "sqlite":  # which keeps its latest statements by itself
             self.written_out = self.written_out or self.sql.replace("%%", "%%%%") % tuple(
                 "%s"
@@ -60,7 +63,7 @@ class Statement:
                 else connection.schema_editor().quote_value(p).replace("%", "%%")
                 for p in self.params
             )
-            return self.written_out, filling
+            return self.written_out
         known = _in_session.setdefault(connection.connection, set())
         if self.name not in known:
             from psycopg2.extensions import AsIs
@@ -69,7 +72,7 @@ class Statement:
             with connection.cursor() as cursor:
                 cursor.execute(f"PREPARE {self.name} AS {self.sql}", self._filled(numbers))
             known.add(self.name)
-        return f"EXECUTE {self.name}({', '.join(['%s'] * len(filling))})", filling
+        return f"EXECUTE {self.name}({', '.join(['%s'] * len(self.blanks))})"
 
     def _filled(self, filling: Iterator[Any]) -> list[Any]:
         return [next(filling) if isinstance(p, Placeholder) else p for p in self.params]
@@ -150,38 +153,50 @@ def update(build: Callable[..., Change]) -> Callable[..., bool]:
     return run
 
 
-def insert(rows: Sequence[models.Model], *, ignore_conflicts: bool = False) -> None:
+def insert(rows: Sequence[Any], *, ignore_conflicts: bool = False) -> None:
     """`bulk_create`, for a few rows whose foreign keys are saved."""
     if not rows:
         return
-    meta, connection = rows[0]._meta, connections[DEFAULT_DB_ALIAS]
-    fields, sql = _insertion(type(rows[0]), len(rows), ignore_conflicts)
-    values = [f.get_db_prep_save(getattr(r, f.attname), connection) for r in rows for f in fields]
-    with transaction.mark_for_rollback_on_error(), connection.cursor() as db:
-        db.execute(sql, values)
-        if meta.auto_field:
+    fields, statement = _insertion(type(rows[0]), len(rows), ignore_conflicts)
+    with _writing(statement, rows, fields) as db:
+        if rows[0]._meta.auto_field:
             for row, (pk,) in zip(rows, db.fetchall(), strict=True):
                 row.pk, row._state.adding, row._state.db = pk, False, DEFAULT_DB_ALIAS
 
 
 @lru_cache(maxsize=256)
-def _insertion(model: Any, size: int, ignore_conflicts: bool) -> tuple[list[Any], str]:
+def _insertion(model: Any, size: int, ignore_conflicts: bool) -> tuple[list[Any], Statement]:
     meta = model._meta
     fields = [field for field in meta.concrete_fields if field is not meta.auto_field]
     columns = ", ".join(f'"{field.column}"' for field in fields)
     blanks = ", ".join([f"({', '.join(['%s'] * len(fields))})"] * size)
     sql = f'INSERT INTO "{meta.db_table}" ({columns}) VALUES {blanks}'
-    sql += " ON CONFLICT DO NOTHING" * ignore_conflicts
-    return fields, sql + " RETURNING id" * bool(meta.auto_field)
+    sql += " ON CONFLICT DO NOTHING" * ignore_conflicts + " RETURNING id" * bool(meta.auto_field)
+    return fields, Statement(sql, _placeholders((int,) * len(fields) * size))
 
 
-def save(row: Any, names: Sequence[str]) -> None:
+def save(row: Any, names: tuple[str, ...]) -> None:
     """`save(update_fields=names)`."""
-    fields, connection = list(map(row._meta.get_field, names)), connections[DEFAULT_DB_ALIAS]
-    values = [field.get_db_prep_save(getattr(row, field.attname), connection) for field in fields]
+    fields, statement = _change(type(row), names)
+    with _writing(statement, [row], fields):
+        pass
+
+
+@lru_cache(maxsize=256)
+def _change(model: Any, names: tuple[str, ...]) -> tuple[list[Any], Statement]:
+    fields = list(map(model._meta.get_field, names))
     columns = ", ".join(f'"{field.column}" = %s' for field in fields)
+    sql = f'UPDATE "{model._meta.db_table}" SET {columns} WHERE id = %s'
+    return [*fields, model._meta.pk], Statement(sql, _placeholders((int,) * (len(fields) + 1)))
+
+
+@contextmanager
+def _writing(statement: Statement, rows: Sequence[Any], fields: list[Any]) -> Iterator[Any]:
+    connection = connections[DEFAULT_DB_ALIAS]
+    values = [f.get_db_prep_save(getattr(r, f.attname), connection) for r in rows for f in fields]
     with transaction.mark_for_rollback_on_error(), connection.cursor() as db:
-        db.execute(f'UPDATE "{row._meta.db_table}" SET {columns} WHERE id = %s', [*values, row.pk])
+        db.execute(statement.sql_for(connection), values)
+        yield db
 
 
 def _shape(values: Sequence[Any]) -> tuple[Any, ...]:

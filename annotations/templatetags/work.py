@@ -1,14 +1,13 @@
 """What the worker templates need beyond their views' context."""
 
 import json
-from datetime import datetime, timedelta, tzinfo
+from datetime import datetime, tzinfo
 from decimal import Decimal
 from functools import lru_cache
 
 from django import template
 from django.conf import settings
 from django.forms import BoundField
-from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.translation import get_language, gettext, gettext_lazy
 
@@ -72,12 +71,11 @@ def sentence_rules(campaign: Campaign) -> str:
 
 
 @register.simple_tag
-def clock(moment: datetime, country: str) -> str:
+def clock(moment: datetime, far: bool, country: str) -> str:
     """A time in the country's zone, by name. With script, the phone shows it in its own."""
     from babel.dates import format_datetime
 
     zone, name = _zone(country, _locale())
-    far = abs(moment - timezone.now()) > timedelta(hours=12)
     shown = format_datetime(moment, "d MMM, HH:mm" if far else "HH:mm", zone, _locale())
     return format_html('<time datetime="{}">{} ({})</time>', moment.isoformat(), shown, name)
 

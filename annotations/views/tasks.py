@@ -103,6 +103,8 @@ def promise(visitor: Worker, assignment: Assignment) -> dict[str, Any]:
     seconds = (promised.until - timezone.now()).total_seconds() if promised.until else 0
     return {
         "promise": promised,
+        "minute": promised.until and promised.until.replace(second=0, microsecond=0),
+        "far": seconds > 12 * 3600,
         "seconds_left": str(int(seconds)),
         "idle_minutes": expiry.IDLE_MINUTES,
         "task_url": partial(task_url, visitor, assignment),

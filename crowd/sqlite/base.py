@@ -5,14 +5,32 @@ while some wait for seconds. Here the kernel wakes the next one as soon as a tra
 """
 
 import fcntl
+from functools import lru_cache
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from django.db.backends.sqlite3 import base
 
 
+class Cursor(base.SQLiteCursorWrapper):
+    """Changes a statement's `%s` to `?` once, and not each time that it runs."""
+
+    def convert_query(self, query: str, *, param_names: Any = None) -> str:
+        if param_names is None and len(query) < 10_000:
+            return _converted(query)
+        return super().convert_query(query, param_names=param_names)  # type: ignore[call-arg]
+
+
+@lru_cache(maxsize=256)
+def _converted(query: str) -> str:
+    return base.SQLiteCursorWrapper.convert_query(None, query)  # type: ignore[arg-type]
+
+
 class DatabaseWrapper(base.DatabaseWrapper):
     _turn: IO[bytes] | None = None
+
+    def create_cursor(self, name: str | None = None) -> Cursor:
+        return self.connection.cursor(factory=Cursor)
 
     def _start_transaction_under_autocommit(self) -> None:
         try:

@@ -1,7 +1,6 @@
 """Working without signal, on a phone that is switched off in between."""
 
 import json
-import os
 from contextlib import contextmanager
 
 from playwright.sync_api import expect
@@ -29,11 +28,6 @@ def switched_on(browser, folder):
     assert not faults
 
 
-def shot(page, name):
-    if os.environ.get("SHOTS"):
-        page.screenshot(path=f"/tmp/shots/{name}.png")
-
-
 def finish(page, sentences="en"):
     task = page.get_attribute("[data-task]", "data-task")
     written = fill(page, sentences)
@@ -53,10 +47,8 @@ def test_ten_tasks_are_done_offline_across_a_restart_and_paid_once(browser, site
             page.goto(address)
             page.click("form .button")
             stocked(page)
-            shot(page, "1")
             page.click("[data-take]")
             expect(page.locator("[data-status]")).to_contain_text("बिना नेटवर्क के")
-            shot(page, "2")
             assert builders.open_places(campaign) == 2
             manifest = page.context.new_cdp_session(page).send("Page.getInstallabilityErrors")
             assert manifest["installabilityErrors"] == []
@@ -71,14 +63,12 @@ def test_ten_tasks_are_done_offline_across_a_restart_and_paid_once(browser, site
             fill(page, ["A dog is running."])
             page.click(".bar .button")
             expect(page.locator(".error")).to_contain_text("देवनागरी")
-            shot(page, "3")
             # Only the server can tell that this one is no sentence.
             finish(page, [" ".join(["कुत्ता"] * 6)])
             for _ in range(7):
                 written += finish(page, "hi")
             expect(page.locator("[data-state=waiting]")).to_have_count(10)
             assert overflow(page) == 0
-            shot(page, "4")
             assert not Payment.objects.exists()
 
             link.faults, link.down = ["", "cut upload", "", "lose reply", "cut upload"], False
@@ -86,11 +76,9 @@ def test_ten_tasks_are_done_offline_across_a_restart_and_paid_once(browser, site
             expect(page.locator("[data-state=sent]")).to_have_count(9)
             assert typed(page) == [" ".join(["कुत्ता"] * 6)]
             expect(page.locator(".error")).to_be_visible()
-            shot(page, "5")
             written += finish(page, "hi")
             expect(page.locator("[data-state=sent]")).to_have_count(10)
             expect(page.locator(".total")).to_contain_text(str(10 * campaign.reward))
-            shot(page, "6")
             assert not link.faults
 
     corpus, _ = crowd("export_corpus", "--lang", "hi", "--format", "jsonl")

@@ -188,7 +188,7 @@ def _held_in_advance(campaign: Campaign, worker: Worker) -> Assignment | None:
                 if lock(worker) and begin(ready):
                     if ready.untouched:
                         ready.started_at = timezone.now()
-                        prepared.save(ready, ["started_at"])
+                        prepared.save(ready, ("started_at",))
                     return ready
     return None
 
@@ -244,10 +244,11 @@ def _enter(campaign: Campaign, worker: Worker, remote_id: str, again: int = 0) -
     return None
 
 
-@prepared.update
-def lock(worker: Worker) -> prepared.Change:
-    """So that a double tap cannot take two leases. False if they may take none."""
-    return Worker.objects.filter(pk=worker, blocked=False, withdrawn_at=None), {"blocked": False}
+@prepared.first
+def lock(worker: Worker) -> QuerySet[Worker, int]:
+    """So that a double tap cannot take two leases. None if they may take none."""
+    allowed = Worker.objects.filter(pk=worker, blocked=False, withdrawn_at=None)
+    return allowed.select_for_update(no_key=True).values_list("pk", flat=True)
 
 
 def _free_task(campaign: Campaign, worker: Worker, *wheres: str) -> Task | None:

@@ -15,7 +15,8 @@ from annotations.lib.errors import Refused
 from annotations.models import Assignment, Event, Task, prepared
 from annotations.reports.campaigns import erased_items
 
-State, HeldFor = Assignment.State, Assignment.HeldFor
+State = Assignment.State
+HeldFor = Assignment.HeldFor
 SYSTEM = "system"
 UNANSWERED = (State.STARTED, State.EXPIRED)
 NEXT: dict[str, set[State]] = {

@@ -25,7 +25,8 @@ def flags(
         )
         return
     trials = [(" ".join(texts), TRANSLATION_MARGIN if translated else TASK_MARGIN)]
-    trials += [(text, SENTENCE_MARGIN) for text in texts if not translated]
+    if len(texts) > 1 and not translated:
+        trials += [(text, SENTENCE_MARGIN) for text in texts]
     for text, margin in trials:
         if (rival := language.rival(text, tag)) and rival.margin >= margin:
             yield _foreign(text, rival.code, tag)

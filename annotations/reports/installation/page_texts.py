@@ -121,6 +121,11 @@ def speaking(tag: str, stale_seconds: float = 0) -> Iterator[None]:
         _speaking.reset(outer)
 
 
+def version() -> str:
+    """Of the translations in use."""
+    return _loaded["stamp"]
+
+
 def refresh() -> None:
     try:
         stamp = catalogs.compile_catalogs(folders(), settings.LOCALE_PATHS[0])
