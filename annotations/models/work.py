@@ -167,7 +167,9 @@ class Assignment(models.Model):
             models.Index(fields=["state", "id"], name="in_a_state"),
             # With these three, a submission reads no more of a long history than of a short one.
             models.Index(fields=["worker", "id"], name="history"),
-            models.Index(fields=["worker", "state"], condition=APPROVED_DESPITE_FLAGS, name="pardons"),
+            models.Index(
+                fields=["worker", "state"], condition=APPROVED_DESPITE_FLAGS, name="pardons"
+            ),
             models.Index(fields=["worker", "state"], name="a_workers_states"),
             models.Index(fields=["address"], name="held_from_an_address"),
         ]

@@ -19,7 +19,12 @@ class Reused(template.Node):
         self.nodelist, self.varies = nodelist, varies
 
     def render(self, context: template.Context) -> str:
-        key = (self, get_language(), page_texts.version(), *(v.resolve(context) for v in self.varies))
+        key = (
+            self,
+            get_language(),
+            page_texts.version(),
+            *(v.resolve(context) for v in self.varies),
+        )
         if (text := _rendered.get(key)) is None:
             if len(_rendered) >= MOST:
                 _rendered.clear()

@@ -2,6 +2,8 @@
 
 import shutil
 from collections import Counter
+from itertools import cycle
+from statistics import median
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -24,6 +26,17 @@ setInterval(() => document.querySelectorAll(".pivot video, .pivot img").forEach(
   if (loaded || clip.naturalWidth && clip.complete) arrived[n] ??= performance.now() / 1000;
 }), 20);
 """
+SUBMIT = """() => new Promise((done) => {
+  const [old, began] = [document.querySelector("[data-task]"), performance.now()];
+  const check = () => {
+    const clip = !old.isConnected && document.querySelector(".pivot video");
+    if (clip && clip.readyState >= 2) done(performance.now() - began);
+    else requestAnimationFrame(check);
+  };
+  old.querySelector(".bar .button").click();
+  check();
+})"""
+TASKS = 9
 READY = "performance.getEntriesByType('navigation')[0].domContentLoadedEventEnd / 1000"
 
 
@@ -32,20 +45,49 @@ def run(bench: Bench) -> None:
         print("Left out: it needs --gifs and Chromium.")
         return
     folder, links = bench.new_folder(), bench.folder / "links.csv"
-    for path in sorted(bench.gifs.glob("*.gif"))[:5]:
-        shutil.copy(path, folder)
+    gifs = cycle(sorted(bench.gifs.glob("*.gif"))[:5])
+    for number in range(5 * (TASKS + 1)):
+        (folder / f"{number:02}.gif").write_bytes(next(gifs).read_bytes() + bytes(number))
     site = bench.install(bench.databases[0])
     site.crowd("import_pivots", folder)
     site.crowd("publish_hits", "--lang", "hi", "--name", "bench", "--yes")
-    site.crowd("invite_workers", "worker", "--campaign", "bench", "--output", links)
+    site.crowd(
+        "invite_workers", "first", "next", "--campaign", "bench", "--cash", "--output", links
+    )
     with site.serving() as (port, _):
         task = Browser(port).post(urlsplit(texts.read(links)[0]["url"]).path, {}).location
         url = f"http://{HOST}:{port}{task}"
         rows = [{"clips": "videos", **_visit(url)}]
+        second = urlsplit(texts.read(links)[1]["url"]).path
+        waits = _between_tasks(f"http://{HOST}:{port}{second}")
         if not bench.quick:
             site.sql("UPDATE annotations_pivot SET preview = ''")  # so it shows the originals
             rows.append({"clips": "raw GIFs", **_visit(url)})
     show(rows)
+    show([{"Submit to the next task, ms": median(waits), "least": min(waits), "most": max(waits)}])
+
+
+def _between_tasks(welcome: str) -> list[float]:
+    """Until the next task's boxes are there and its first clip shows."""
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(viewport={"width": 360, "height": 740}, is_mobile=True)
+        network = page.context.new_cdp_session(page)
+        network.send("Network.enable")
+        network.send("Network.emulateNetworkConditions", THREE_G)
+        page.goto(welcome)
+        page.click("form .button")
+        waits = []
+        for _ in range(TASKS - 2):
+            page.locator("[data-stocked='2']").wait_for(state="attached")
+            page.wait_for_timeout(3000)  # nobody writes five sentences sooner
+            for box in page.locator("textarea").all():
+                box.fill(texts.sentence())
+            waits.append(page.evaluate(SUBMIT))
+            page.locator("[data-receipt] .sent").wait_for()
+    return waits
 
 
 def _visit(url: str) -> dict[str, Any]:
@@ -69,6 +111,7 @@ def _visit(url: str) -> dict[str, Any]:
         network.send("Network.enable")
         network.send("Network.emulateNetworkConditions", THREE_G)
         page.add_init_script(WATCH)
+        page.route("**/send/", lambda route: route.abort())  # or the next task would be weighed too
         page.goto(url, wait_until="domcontentloaded", timeout=120_000)
         page.wait_for_function(
             "() => Object.keys(arrived).length == 5", timeout=300_000, polling=100
