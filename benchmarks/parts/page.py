@@ -2,13 +2,14 @@
 
 import shutil
 from collections import Counter
-from itertools import cycle
+from itertools import cycle, islice
+from pathlib import Path
 from statistics import median
 from typing import Any
 from urllib.parse import urlsplit
 
 from benchmarks import texts
-from benchmarks.bench import Bench, show
+from benchmarks.bench import Bench, Installation, show
 from benchmarks.driver import Browser
 from benchmarks.processes import HOST
 
@@ -36,7 +37,7 @@ SUBMIT = """() => new Promise((done) => {
   old.querySelector(".bar .button").click();
   check();
 })"""
-TASKS = 9
+TASKS = 8
 READY = "performance.getEntriesByType('navigation')[0].domContentLoadedEventEnd / 1000"
 
 
@@ -44,27 +45,32 @@ def run(bench: Bench) -> None:
     if not (bench.gifs and shutil.which("chromium")):
         print("Left out: it needs --gifs and Chromium.")
         return
-    folder, links = bench.new_folder(), bench.folder / "links.csv"
-    gifs = cycle(sorted(bench.gifs.glob("*.gif"))[:5])
-    for number in range(5 * (TASKS + 1)):
-        (folder / f"{number:02}.gif").write_bytes(next(gifs).read_bytes() + bytes(number))
-    site = bench.install(bench.databases[0])
-    site.crowd("import_pivots", folder)
-    site.crowd("publish_hits", "--lang", "hi", "--name", "bench", "--yes")
-    site.crowd(
-        "invite_workers", "first", "next", "--campaign", "bench", "--cash", "--output", links
-    )
+    gifs = sorted(bench.gifs.glob("*.gif"))
+    site, welcome = _publish(bench, gifs[:5])
     with site.serving() as (port, _):
-        task = Browser(port).post(urlsplit(texts.read(links)[0]["url"]).path, {}).location
-        url = f"http://{HOST}:{port}{task}"
+        url = f"http://{HOST}:{port}{Browser(port).post(welcome, {}).location}"
         rows = [{"clips": "videos", **_visit(url)}]
-        second = urlsplit(texts.read(links)[1]["url"]).path
-        waits = _between_tasks(f"http://{HOST}:{port}{second}")
         if not bench.quick:
             site.sql("UPDATE annotations_pivot SET preview = ''")  # so it shows the originals
             rows.append({"clips": "raw GIFs", **_visit(url)})
     show(rows)
+
+    site, welcome = _publish(bench, list(islice(cycle(gifs), 5 * TASKS)))
+    with site.serving() as (port, _):
+        waits = _between_tasks(f"http://{HOST}:{port}{welcome}")
     show([{"Submit to the next task, ms": median(waits), "least": min(waits), "most": max(waits)}])
+
+
+def _publish(bench: Bench, gifs: list[Path]) -> tuple[Installation, str]:
+    """Also returns the path of a worker's welcome page."""
+    folder, links = bench.new_folder(), bench.folder / "links.csv"
+    for number, path in enumerate(gifs):
+        shutil.copy(path, folder / f"{number:02}.gif")
+    site = bench.install(bench.databases[0])
+    site.crowd("import_pivots", folder)
+    site.crowd("publish_hits", "--lang", "hi", "--name", "bench", "--yes")
+    site.crowd("invite_workers", "worker", "--campaign", "bench", "--cash", "--output", links)
+    return site, urlsplit(texts.read(links)[0]["url"]).path
 
 
 def _between_tasks(welcome: str) -> list[float]:
@@ -77,10 +83,11 @@ def _between_tasks(welcome: str) -> list[float]:
         network = page.context.new_cdp_session(page)
         network.send("Network.enable")
         network.send("Network.emulateNetworkConditions", THREE_G)
+        network.send("Network.setCacheDisabled", {"cacheDisabled": True})  # the GIFs repeat
         page.goto(welcome)
         page.click("form .button")
         waits = []
-        for _ in range(TASKS - 2):
+        for _ in range(TASKS - 1):
             page.locator("[data-stocked='2']").wait_for(state="attached")
             page.wait_for_timeout(3000)  # nobody writes five sentences sooner
             for box in page.locator("textarea").all():
@@ -111,7 +118,6 @@ def _visit(url: str) -> dict[str, Any]:
         network.send("Network.enable")
         network.send("Network.emulateNetworkConditions", THREE_G)
         page.add_init_script(WATCH)
-        page.route("**/send/", lambda route: route.abort())  # or the next task would be weighed too
         page.goto(url, wait_until="domcontentloaded", timeout=120_000)
         page.wait_for_function(
             "() => Object.keys(arrived).length == 5", timeout=300_000, polling=100

@@ -80,7 +80,8 @@ def test_the_deadline_is_shown_in_the_workers_time_zone(client, collection, who)
     page = client.post(link.personal_url(who, builders.publish(collection, "hi")), follow=True)
     deadline = Assignment.objects.get().deadline
     minutes = (deadline.hour * 60 + deadline.minute + 330) % 1440
-    assert f'datetime="{deadline.isoformat()}">{minutes // 60:02}:{minutes % 60:02} (' in page.text
+    minute = deadline.replace(second=0, microsecond=0)
+    assert f'datetime="{minute.isoformat()}">{minutes // 60:02}:{minutes % 60:02} (' in page.text
 
 
 @pytest.mark.parametrize("synced", [False, True])
