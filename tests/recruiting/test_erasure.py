@@ -2,7 +2,7 @@
 
 import pytest
 
-from annotations.actions.work import erasure, expiry, leases, review, submitting
+from annotations.actions.work import consent, erasure, expiry, leases, review, submitting
 from annotations.models import Event, Item, Sentence
 from annotations.registry import KINDS
 from annotations.reports.installation import integrity
@@ -50,6 +50,19 @@ def test_nobody_starts_a_task_with_a_blank_and_work_begun_is_paid(db, tmp_path, 
     later = raters.fill(campaign)
     assert [all(shown(each)) for each in later] == [True, True]
     assert Event.objects.get(action="campaign.withdrawn").campaign == campaign
+    assert integrity.faults() == []
+
+
+@pytest.mark.parametrize("round_", ["compare", "source"])
+def test_withdrawn_sentences_leave_other_workers_pages_before_the_erasure(db, tmp_path, round_):
+    campaign, writer = study(round_, tmp_path)
+    begun = leases.take(campaign, builders.worker())
+    text = writer.assignments.get().answers.get().value["text"]
+    assert text in shown(begun)
+    assert "Places withdrawn" in consent.withdraw(writer, remove_answers=True)
+    for each in begun, leases.take(campaign, builders.worker()):
+        slots = [row.slot for row in builders.task_form(each).rows]
+        assert all(shown(each)) and not any(text in [*s.texts, s.source] for s in slots)
     assert integrity.faults() == []
 
 

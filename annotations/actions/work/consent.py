@@ -3,13 +3,13 @@
 from datetime import datetime
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 from django.utils import timezone
 
-from annotations.actions.work import expiry, review
+from annotations.actions.work import blanking, expiry, review
 from annotations.actions.work.transitions import State
 from annotations.lib.errors import Refused
-from annotations.models import Assignment, Campaign, Corpus, Event, Pair, Sentence, Worker
+from annotations.models import Assignment, Campaign, Event, Sentence, Worker
 from annotations.models.speakers import Consent, ProfileAnswer
 
 Action = Consent.Action
@@ -55,19 +55,22 @@ def withdraw(worker: Worker, *, actor: str = "worker", remove_answers: bool = Fa
         raise Refused(f"{person} has been erased already.")
     if not person.via.has_links:
         raise Refused(f"{person} came from a marketplace, and can stop there. You can erase them.")
-    links = Worker.objects.links_of(person)
+    links, notes = Worker.objects.links_of(person), []
     with transaction.atomic():
         if note_withdrawal(person, actor, remove_answers=remove_answers):
             Event.objects.create(actor=actor, action="worker.withdrew", worker=person)
         if person.answers_withdrawn:
             ProfileAnswer.objects.filter(worker__in=links).delete()
-            unfreeze(Sentence.objects.filter(answer__assignment__worker__in=links))
+            # Their answers keep the text until they are erased, so that a phone's repeat is known.
+            theirs = Sentence.objects.filter(answer__assignment__worker__in=links)
+            notes = blanking.blank(theirs, actor)
     for assignment in Assignment.objects.filter(worker__in=links, state=State.STARTED):
         expiry.expire(assignment)
     if not person.answers_withdrawn:
         return f"{person} has withdrawn. Their answers stay in the data, and their pay stands."
     leave_out_answers()
-    return f"{person} has withdrawn, and their answers are out of the data. Pay, then erase them."
+    done = f"{person} has withdrawn, and their answers are out of the data. Pay, then erase them."
+    return " ".join([done, *notes])
 
 
 def note_withdrawal(person: Worker, actor: str, *, remove_answers: bool) -> bool:
@@ -89,10 +92,3 @@ def leave_out_answers() -> int:
     for assignment in work:
         review.leave_out(assignment, actor="worker", reason=review.WITHDRAWN)
     return len(work)
-
-
-def unfreeze(sentences: QuerySet[Sentence]) -> None:
-    """Take their pairs out of frozen corpora, which are marked as changed."""
-    pairs = Pair.objects.filter(Q(first__in=sentences) | Q(second__in=sentences))
-    Corpus.objects.filter(pairs__in=pairs).update(changed_at=timezone.now())
-    pairs.delete()

@@ -1,23 +1,20 @@
 """Erasing a worker who withdraws consent."""
 
 from django.db import transaction
-from django.db.models import QuerySet, Sum
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotations.actions.money import ledger
-from annotations.actions.work import consent, erased_text, workers
-from annotations.actions.work.transitions import UNANSWERED, State, changing, log, withdraw
+from annotations.actions.work import blanking, consent, erased_text, workers
+from annotations.actions.work.transitions import UNANSWERED, State, changing, log
 from annotations.lib.advice import option
 from annotations.lib.errors import Refused
 from annotations.models import (
     Answer,
     Assignment,
-    Campaign,
     Event,
-    Item,
     Payment,
     Sentence,
-    Task,
     Worker,
 )
 from annotations.models.fields import new_code
@@ -25,8 +22,6 @@ from annotations.models.payouts import PayoutRow
 from annotations.models.postings import Arrival
 from annotations.models.screening import Fingerprint
 from annotations.models.speakers import ProfileAnswer
-from annotations.registry import KINDS
-from annotations.reports.campaigns import erased_items
 
 Pay = Payment.State
 GIVEN_UP = "The pay was given up when the worker was erased."
@@ -50,10 +45,6 @@ def erase(worker: Worker, *, actor: str, waive_pay: bool = False) -> list[str]:
     with transaction.atomic():
         consent.note_withdrawal(person, actor, remove_answers=True)
         ProfileAnswer.objects.filter(worker__in=links).delete()
-        sentences = Sentence.objects.filter(answer__assignment__in=assignments)
-        consent.unfreeze(sentences)
-        Item.objects.filter(first__in=sentences, gloss__isnull=False).update(gloss=None)
-        sentences.update(text="", current=False)
         Answer.objects.filter(assignment__in=assignments).update(value={})
         Fingerprint.objects.filter(assignment__in=assignments).delete()
         assignments.update(flags=[], remote_id="")
@@ -65,7 +56,7 @@ def erase(worker: Worker, *, actor: str, waive_pay: bool = False) -> list[str]:
             link.save()
             Event.objects.create(actor=actor, action="worker.erased", worker=link)
         PayoutRow.objects.filter(worker__in=links).update(name="", payee="")
-        notes = _withdraw_erased_items(actor)
+        notes = blanking.blank(Sentence.objects.filter(answer__assignment__in=assignments), actor)
     return notes + erased_text.remove()
 
 
@@ -102,20 +93,3 @@ def _give_up_pay(assignments: QuerySet[Assignment], actor: str) -> None:
                 bonus.save()
                 ledger.commit(assignment.campaign, -bonus.amount - bonus.fee)
             log(assignment, "payment.waived", actor, GIVEN_UP)
-
-
-def _withdraw_erased_items(actor: str) -> list[str]:
-    tasks = erased_items.among(Task.objects.exclude(campaign__kind__in=KINDS.where("describes")))
-    offered = tasks.filter(open_places__gt=0).exclude(campaign__state=Campaign.State.CLOSED)
-    lost = dict(offered.values_list("campaign").annotate(Sum("open_places")))
-    withdraw(tasks)
-    notes = []
-    for campaign in Campaign.objects.filter(pk__in=lost).order_by("pk"):
-        notes.append(
-            f"Places withdrawn from {campaign}, since their tasks showed an erased sentence: "
-            f"{lost[campaign.pk]:,}. Publish it again to collect those tasks' other items."
-        )
-        Event.objects.create(
-            actor=actor, action="campaign.withdrawn", reason=notes[-1], campaign=campaign
-        )
-    return notes
