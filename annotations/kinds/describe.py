@@ -15,7 +15,7 @@ from annotations.lib.advice import give, operation, option, run
 from annotations.lib.errors import Refused
 from annotations.models import Campaign, Item, Pivot, Sentence, Worker, skips
 from annotations.models.content import PivotQuerySet
-from annotations.models.work import SKIPPED
+from annotations.models.work import SKIPPED, TAKEN_UP
 
 GIF, IMAGE = Pivot.Type.GIF.value, Pivot.Type.IMAGE.value
 FRAME_STUDY = 100  # GIFs, each frame described twice (3.1)
@@ -142,11 +142,14 @@ class Describe(Writing):
         return filter(None, chain.from_iterable(zip_longest(*tasks)))
 
     def clashes(self, language: str, worker: Worker) -> Exists:
-        """A worker comes to a scene fresh, or to the same pivot in another language."""
+        """A worker comes to a scene fresh, or to the same pivot in another language.
+
+        Even an unused task may have been on their screen, so it bars the scene's other views.
+        """
         seen = Item.objects.filter(
             ~Q(pivot=OuterRef("pivot"))
             | Q(first__isnull=False)
-            | Q(task__campaign__language=language),
+            | Q(TAKEN_UP, task__campaign__language=language),
             scene=OuterRef("scene"),
             task__assignments__worker=worker,
         )

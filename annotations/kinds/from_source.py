@@ -13,6 +13,7 @@ from annotations.lib.languages import resolve
 from annotations.lib.overlap import mean_overlap_f1
 from annotations.lib.rules import Rules, loosened
 from annotations.models import Answer, Campaign, Item, Sentence, Task, Worker
+from annotations.models.work import TAKEN_UP
 from annotations.reports import draws
 
 ALIKE = 0.7  # overlap F1 from which two sources may well have one translation
@@ -48,6 +49,7 @@ class FromSource(Writing):
 
     def clashes(self, language: str, worker: Worker) -> Exists:
         done = Item.objects.filter(
+            TAKEN_UP,
             first=OuterRef("first"),
             task__campaign__kind=self.name,
             task__campaign__language=language,

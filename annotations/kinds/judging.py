@@ -17,6 +17,7 @@ from annotations.lib.errors import Refused
 from annotations.lib.judgements import SCALES
 from annotations.models import Answer, Assignment, Campaign, Control, Item, Task, Worker
 from annotations.models.controls import FAILED
+from annotations.models.work import TAKEN_UP
 from annotations.reports.installation import translations
 
 REMEMBERED = 200  # of a rater's latest pages, when choosing a control they have not met
@@ -93,11 +94,13 @@ class Judging(Kind):
             own |= Q(**{writer: worker}) | Q(**{f"{writer}__same_as": worker})
         judged = Item.objects.filter(
             Q(second=OuterRef("second")) | Q(second=None),
+            TAKEN_UP,
             first=OuterRef("first"),
             task__campaign__kind=self.name,
             task__assignments__worker=worker,
         )
         mirrored = Item.objects.filter(
+            TAKEN_UP,
             first=OuterRef("second"),
             second=OuterRef("first"),
             task__campaign__kind=self.name,

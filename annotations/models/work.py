@@ -18,6 +18,12 @@ if TYPE_CHECKING:
 APPROVED_DESPITE_FLAGS = Q(state="counted") & ~Q(flags=[])
 # Sent to a phone ahead of time and never opened there, or given back.
 UNUSED = Q(state__in=["started", "expired"], untouched=True) & ~Q(held_for="")
+# For items. A task that was lost unused is no reason to keep its holder from the same work.
+TAKEN_UP = (
+    Q(task__assignments__untouched=False)
+    | Q(task__assignments__held_for="")
+    | Q(task__assignments__state="started")
+)
 # It came in time, but it had looked abandoned, and the budget's last money went to someone else.
 WAITS_FOR_BUDGET = Q(
     state__in=["surplus", "excluded"],

@@ -86,8 +86,10 @@ def _begin(
     pk: int, worker: int, deadline: datetime, grace_until: datetime, address: str
 ) -> prepared.Change:
     busy = Assignment.objects.filter(worker=worker, state=State.STARTED, held_for=HeldFor.NOW)
+    # Whoever is taking it away may wait for the campaign, which storing answers can have locked.
+    free = Assignment.objects.filter(pk=pk).select_for_update(no_key=True, skip_locked=True)
     waiting = Assignment.objects.filter(
-        ~Exists(busy), pk=pk, state=State.STARTED, held_for=HeldFor.NEXT
+        ~Exists(busy), pk__in=free, state=State.STARTED, held_for=HeldFor.NEXT
     )
     times = {"deadline": deadline, "grace_until": grace_until}
     return waiting, {"held_for": HeldFor.NOW, "address": address, **times}
@@ -155,7 +157,7 @@ def _take(campaign: Campaign, worker: Worker, remote_id: str) -> Assignment:
             continue
         promised = not remote_id and offers.is_promised(lapsed)
         try:
-            if lapsed.task.open_places:
+            if lapsed.task.open_places and offers.may_take_again(lapsed):
                 return _renew(lapsed, worker, remote_id)
         except TurnedAway as refusal:
             if not promised and (refusal.notice != "no_work" or isinstance(refusal, NoMoney)):

@@ -62,6 +62,15 @@ def lapsed(worker: Worker) -> QuerySet[Assignment]:
     return theirs.select_related("campaign", "task").order_by("-deadline")
 
 
+def may_take_again(lapsed: Assignment) -> bool:
+    """Not an unused task whose items they have met in another since."""
+    if not (lapsed.untouched and lapsed.held_for):
+        return True
+    campaign = lapsed.campaign
+    clashes = KINDS[campaign.kind].clashes(campaign.language, lapsed.worker)
+    return Task.objects.filter(~clashes, pk=lapsed.task_id).exists()
+
+
 def refusal(campaign: Campaign, worker: Worker | None) -> str:
     """Why pressing Start would give this worker, or a new one, no new task; "" if it would."""
     if campaign.state != Campaign.State.OPEN:
@@ -78,6 +87,9 @@ def refusal(campaign: Campaign, worker: Worker | None) -> str:
         tasks.filter(pk__in=leases.values("task")).exists()
         for leases in (expiry.idle(campaign), overdue)
     )
+    if worker and not has_place:
+        theirs = (each for each in lapsed(worker) if each.campaign_id == campaign.pk)
+        has_place = any(each.task.open_places and may_take_again(each) for each in theirs)
     return "" if has_place and _can_pay(campaign) else "no_work"
 
 

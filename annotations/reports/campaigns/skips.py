@@ -40,7 +40,7 @@ def problems(campaigns: Iterable[int]) -> dict[int, str]:
         keys[campaign].add(key)
     return {
         campaign: f"Pivots that workers could not describe: {len(each):,}, such as "
-        f"{', '.join(sorted(each)[:NAMED])}. Nobody else is asked until you exclude or keep each: "
-        f"see {operation('exclude_pivot')}."
+        f"{', '.join(sorted(each)[:NAMED])}. No new task asks for them until you exclude or "
+        f"keep each: see {operation('exclude_pivot')}."
         for campaign, each in keys.items()
     }

@@ -128,11 +128,11 @@ def test_a_word_that_is_left_out_is_asked_about_once(client, taught):
     page, assignment = start(client, publish(taught, limit=1))
     typed = {"text-1": "Somebody is somewhere out there today.", "certainty-1": "probably"}
     asked = press(client, page, **typed)
-    assert "seems to say “" in asked.text and "Please correct" not in asked.text
+    assert "seems to say “" in asked.text and "Not sent yet" in asked.text
     assert not assignment.answers.exists()
     # Another mistake in between does not make it ask again.
     wrong = press(client, asked, **typed | {"text-1": ""})
-    assert "Please correct" in wrong.text
+    assert "Not sent yet" not in wrong.text and 'class="summary"' in wrong.text
     assert press(client, wrong, **typed).context["saved"]
     written = Sentence.objects.get(answer__assignment=assignment)
     assert (written.certainty, written.source) == ("probably", Item.objects.get().first)

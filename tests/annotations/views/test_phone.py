@@ -1,10 +1,11 @@
 """The request that delivers answers and claims tasks."""
 
+from contextlib import closing
 from datetime import timedelta
 from decimal import Decimal
 
 import pytest
-from django.db import connection
+from django.db import connection, connections
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
@@ -81,6 +82,33 @@ def test_work_on_a_task_that_was_given_away_unseen_is_still_paid(client, publish
     late = phone.answers(list(phone.tasks)[1])
     builders.complete(campaign)
     assert phone.ask(**late)["sent"]["earned"] == float(campaign.reward)
+
+
+def test_tasks_that_were_given_back_unused_do_not_bar_their_holder(client, publish):
+    phone = Phone(client, campaign := publish(limit=2))
+    phone.ask(give_back=" ".join(phone.tasks))
+    assert "I agree, start" in client.get(link.personal_url(phone.worker, campaign)).text
+    again = publish(limit=2, redundancy=2, name="again")
+    done = [builders.complete(again, phone.worker) for _ in range(2)]
+    assert len({each.task.items.get().pivot for each in done}) == 2
+    with pytest.raises(leases.TurnedAway):  # They have described those pivots now.
+        leases.take(campaign, phone.worker)
+
+
+@pytest.mark.skipif(connection.vendor == "sqlite", reason="SQLite has one lock")
+def test_a_delivery_does_not_wait_for_someone_who_is_taking_the_next_task(
+    transactional_db, client, publish
+):
+    """That person may be waiting for the campaign, which the delivery can have locked."""
+    phone = Phone(client, publish())
+    with closing(connections.create_connection("default")) as other, other.cursor() as cursor:
+        other.set_autocommit(False)
+        ahead = lease(list(phone.tasks)[1])
+        cursor.execute("SET idle_in_transaction_session_timeout = '10s'")
+        cursor.execute("UPDATE annotations_assignment SET reason = '' WHERE id = %s", [ahead.pk])
+        assert phone.submit()["sent"]["state"] == "sent"
+        other.rollback()
+    assert lease(str(ahead.pk)).held_for == "next"
 
 
 def test_without_script_the_task_held_in_advance_is_the_next(client, publish):
