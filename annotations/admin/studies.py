@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -17,7 +16,7 @@ from annotations.forms.studies import Adoption, NewStudy, Skipping, StageChange,
 from annotations.lib.errors import Refused
 from annotations.models import Collection, Study
 from annotations.models.roles import Role
-from annotations.recruiters import link, recruiter
+from annotations.recruiters import link
 from annotations.registry import KINDS
 from annotations.reports.studies.plans import PLANS
 
@@ -79,7 +78,6 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
             width = 100 * part["number"] / total
             part |= {"x": f"{start:.3f}", "width": f"{width:.3f}"}
             start += width
-    vias = [each.get("via") for stage in study.stages.all() if (each := stage_terms.of(stage))]
     return render(
         request,
         "dashboard/study.html",
@@ -88,7 +86,7 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         plan=plan,
         now=now,
         steps=steps,
-        has_link=any(recruiter(via or settings.DEFAULT_RECRUITER).has_links for via in vias),
+        has_link=stage_terms.has_link(study),
         advice=link.sharing_advice(),
     )
 

@@ -12,6 +12,7 @@ from annotations.corpora.pairing import PAIRED, REWRITTEN, TRANSLATED
 from annotations.corpora.pairs import Pairs, Row
 from annotations.corpora.recipes import Recipe
 from annotations.lib.errors import Refused
+from annotations.lib.statistics import phrases
 from annotations.models import Corpus, Sentence
 from annotations.reports.content import sandbox
 
@@ -70,7 +71,8 @@ class Frozen(Pairs):
         )
 
     def summary(self) -> str:
-        told = f"{self.tally['pairs']:,} pairs of the corpus {self.corpus}. {self.change}".strip()
+        size = phrases.count(self.tally["pairs"], "pair")
+        told = f"{size} of the corpus {self.corpus}. {self.change}".strip()
         typed = Sentence.objects.filter(answer__assignment__campaign__live=False)
         trial = self.corpus.pairs.filter(Q(first__in=typed) | Q(second__in=typed)).exists()
         return f"{told}\n{sandbox.TRIAL}" if trial else told

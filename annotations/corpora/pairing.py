@@ -8,6 +8,7 @@ from annotations.corpora.scenes import Group, Text
 from annotations.corpora.scoring import Scored
 from annotations.lib.advice import option
 from annotations.lib.pairing import choice
+from annotations.lib.statistics import phrases
 from annotations.models import Sentence
 
 Match = tuple[Text, Text, float | None]  # with its score
@@ -100,7 +101,9 @@ def elsewhere(tally: Counter[str]) -> list[str]:
     """What to say of the sentences that an export's split leaves out."""
     lines = []
     if count := tally["other split"]:
-        lines.append(f"{count:,} sentences are in other splits ({option('split', 'all')}).")
+        lines.append(
+            f"{phrases.are(count, 'sentence')} in other splits ({option('split', 'all')})."
+        )
     if count := tally["unselected"]:
-        lines.append(f"{count:,} sentences are on pivots that are not selected.")
+        lines.append(f"{phrases.are(count, 'sentence')} on pivots that are not selected.")
     return lines

@@ -13,6 +13,7 @@ from annotations.corpora.recipes import Recipe
 from annotations.corpora.scenes import Group, Text, groups
 from annotations.lib.advice import give, operation, run
 from annotations.lib.pairing import choice
+from annotations.lib.statistics import phrases
 from annotations.models import Collection, Sentence
 from annotations.reports.content import sandbox
 
@@ -184,7 +185,8 @@ class Pairs:
 
     def summary(self) -> str:
         tally = self.tally
-        lines = [f"{tally['pairs']:,} pairs; {tally['no partner']:,} sentences found no partner."]
+        alone = phrases.count(tally["no partner"], "sentence")
+        lines = [f"{phrases.count(tally['pairs'], 'pair')}; {alone} found no partner."]
         if tally["bare frames"]:
             language = self.collection.language
             remedy = run("publish_hits", lang=language, pivot="image")
@@ -197,9 +199,11 @@ class Pairs:
         if tally[pairing.REWRITTEN]:
             lines.append(f"{tally[pairing.REWRITTEN]:,} of the pairs are rewritten.")
         if tally["not sure"]:
-            lines.append(f"{tally['not sure']:,} pairs were left out: they have no sure rewrite.")
+            lines.append(
+                f"{phrases.are(tally['not sure'], 'pair', past=True)} left out: no sure rewrite."
+            )
         if tally["cut"]:
-            lines.append(f"{tally['cut']:,} lower-scoring pairs were left out.")
+            lines.append(f"{phrases.are(tally['cut'], 'lower-scoring pair', past=True)} left out.")
         if caution := scoring.caution(self.recipe.pairing, self.recipe.languages):
             lines.append(caution)
         lines += pairing.elsewhere(tally)
@@ -215,7 +219,7 @@ class Pairs:
             current=True,
         ).values_list("answer__assignment__campaign__name")
         return [
-            f"{count:,} sentences are held for review. See why with "
+            f"{phrases.are(count, 'sentence')} held for review. See why with "
             f"{operation('review_work', campaign, state='held')}. {give('include_held', True)} to "
             "keep them."
             for campaign, count in sorted(held.annotate(Count("pk")))

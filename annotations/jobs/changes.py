@@ -15,6 +15,7 @@ from annotations.actions.work import erasure, workers
 from annotations.corpora import frozen
 from annotations.lib.errors import Refused
 from annotations.lib.progress import track
+from annotations.lib.statistics import phrases
 from annotations.models import Campaign, Collection, Worker
 from annotations.models.postings import Refusal
 
@@ -90,7 +91,10 @@ def freeze(*, actor: str, collection: int, recipe: dict[str, Any], name: str) ->
     """`recipe` is dataclasses.asdict of a Recipe."""
     found = Collection.objects.get(pk=collection)
     corpus = freezing.freeze(found, frozen.stored_recipe(recipe), name, actor=actor)
-    return {"lines": [f"Froze {corpus.pairs.count():,} pairs as {corpus}."], "corpus": corpus.pk}
+    return {
+        "lines": [f"Froze {phrases.count(corpus.pairs.count(), 'pair')} as {corpus}."],
+        "corpus": corpus.pk,
+    }
 
 
 def block(*, actor: str, worker: int, reason: str = "", exclude_work: bool = False) -> Result:

@@ -13,8 +13,9 @@ from annotations.kinds.base import Unit
 from annotations.lib.advice import operation
 from annotations.lib.errors import Refused
 from annotations.lib.statistics.report import Cell, Report, Table
-from annotations.models import Campaign, Item, Sentence
+from annotations.models import Campaign, Sentence
 from annotations.reports import draws
+from annotations.reports.campaigns import coverage
 
 GOOD = "4"  # or above
 
@@ -68,7 +69,7 @@ def add_costs(report: Report, campaign: Campaign) -> None:
     """What one good pair costs by each method. A rewrite also needs its source."""
     figures, rows = {}, list[list[Cell]]()
     for method, rated in report.figures["conditions"].items():
-        items = Item.objects.filter(task__campaign=campaign, condition=method)
+        items = coverage.reported_items(campaign).filter(condition=method)
         each: Counter[str] = Counter()
         for side in "first", "second":
             ids = Sentence.objects.filter(pk__in=items.values(side)).values_list("pk", flat=True)

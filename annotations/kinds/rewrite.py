@@ -20,6 +20,7 @@ from annotations.lib.statistics.report import Report, Table
 from annotations.lib.writing.rows import batches
 from annotations.models import Answer, Campaign, Sentence
 from annotations.models.work import CANT_TELL
+from annotations.reports.campaigns import coverage
 from annotations.reports.content import frame_studies
 from annotations.reports.results.judgements import Source
 
@@ -120,9 +121,9 @@ class Rewrite(FromSource):
         self, title: str, sources: list[Source], *, seed: int, min_ratings: int | None
     ) -> Report:
         result = super().report(title, sources, seed=seed, min_ratings=min_ratings)
-        counted = Answer.objects.filter(
-            assignment__campaign=sources[0].pk, assignment__state="counted", dropped=False
-        )
+        assert isinstance(sources[0], Campaign)
+        items = coverage.reported_items(sources[0])
+        counted = Answer.objects.filter(item__in=items, assignment__state="counted", dropped=False)
         counts = dict(counted.values_list("value__certainty").annotate(Count("pk")))
         result.figures["certainty"] = {name: counts.get(name, 0) for name in CERTAINTIES}
         rows = [[name.replace("_", " "), n] for name, n in result.figures["certainty"].items()]

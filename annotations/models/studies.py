@@ -66,6 +66,7 @@ class Stage(models.Model):
     skipped = models.BooleanField(default=False)
     stopped = models.BooleanField(default=False)  # the owner closed its campaign, so sync waits
     problem = models.TextField(blank=True)  # why sync could not launch it; see advice.worded
+    settled = models.TextField(blank=True)  # see actions/studies/settled.py
     corpus = models.ForeignKey(Corpus, models.SET_NULL, null=True, related_name="+")  # it froze
 
     class Meta:

@@ -1,6 +1,7 @@
-"""Each plan from an empty installation to its final report, with no command but `serve`.
+"""Each plan from an empty installation to its final report.
 
-The owner uses Chromium. Workers post the plain forms.
+The owner uses Chromium. Workers post the plain forms. The server is in this process, which has
+loaded the libraries already, and its background work is done when it is due rather than by a timer.
 """
 
 import re
@@ -14,25 +15,33 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from annotations.actions.installation import accounts
+from annotations.actions.sync import sync
+from annotations.jobs import queue
 from annotations.lib.text import tokens
 from annotations.models import Assignment, Campaign, Payment, Pivot
 from tests import builders, pages, raters
 from tests.browser import steps
-from tests.processes import free_port, serving, wait_for
 
-DESKTOP = {"viewport": {"width": 1280, "height": 900}, "is_mobile": False, "has_touch": False}
+DESKTOP = {"viewport": {"width": 1100, "height": 600}, "is_mobile": False, "has_touch": False}
 
 
 @pytest.fixture
-def owner(phone, transactional_db, settings):
+def owner(phone, live_server, settings, monkeypatch):
     """A page on which the first account has just been made."""
-    settings.PUBLIC_URL = f"http://127.0.0.1:{(port := free_port())}"
-    with serving(port=port, CROWD_PUBLIC_URL=settings.PUBLIC_URL, CROWD_SYNC_SECONDS=1):
-        page = phone(**DESKTOP)
-        page.goto(accounts.first_link())
-        password = "a long test password"
-        send(page, "Create account", username="mira", password1=password, password2=password)
-        yield page
+
+    def at_once(*given, start=queue.start, **arguments):
+        job = start(*given, **arguments)
+        queue.run_queued()
+        job.refresh_from_db()
+        return job
+
+    monkeypatch.setattr(queue, "start", at_once)
+    settings.PUBLIC_URL = live_server.url
+    page = phone(**DESKTOP)
+    page.goto(accounts.first_link())
+    password = "a long test password"
+    send(page, "Create account", username="mira", password1=password, password2=password)
+    return page
 
 
 def press(page, name, stage=""):
@@ -46,8 +55,7 @@ def press(page, name, stage=""):
 def send(page, button, **fields):
     page.locator(f"[name={next(iter(fields))}]").wait_for(state="attached")
     page.wait_for_load_state()
-    for more in page.locator("main details:not([open]) > summary").all():
-        more.click()
+    page.locator("main details").evaluate_all("all => all.forEach((each) => (each.open = true))")
     for name, value in fields.items():
         box = page.locator(f"[name={name}]")
         if value is True:
@@ -110,8 +118,11 @@ def work(tasks, link, personal):
         marathi = campaign.language == "mr" and not judged  # Its rules ask only for Devanagari.
         return {"text": builders.sentence("hi")} if marathi else None
 
+    offering = Campaign.objects.filter(state="open", tasks__open_places__gt=0)
     for _ in range(tasks):
-        campaign = wait_for(Campaign.objects.filter(state="open", tasks__open_places__gt=0).first)
+        if not offering.exists():
+            sync()
+        campaign = offering.first()
         judged = not campaign.open_link
         url = (
             f"{next(personal)}c/{campaign.code}/" if judged else f"{link}?lang={campaign.language}"
@@ -190,7 +201,7 @@ def test_a_corpus_from_my_own_pictures(owner, tmp_path):
     expect(owner.locator("[data-estimate]")).to_have_text("8.76 USD")
     press(owner, "Run it all")
     work(10, link, personal)
-    wait_for(Campaign.objects.filter(stage__study__stages__corpus__isnull=False).exists)
+    sync()
 
     finish(owner, address, "8.76 USD")
     says(owner, "hi-en image rewritten 5", "Cost of a good pair")

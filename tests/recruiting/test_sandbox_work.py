@@ -42,7 +42,7 @@ def test_it_is_no_partner_for_real_work_in_another_language(mturk, link, crowd):
     typed = rehearse(mturk, lang="en", pivot="image")
     builders.fill(link.publish(limit=1, pivot="both"))
     rows, told = crowd("export_corpus", "--pair", "ta-en")
-    assert typed not in rows and told.startswith("1 pairs")
+    assert typed not in rows and told.startswith("1 pair")
 
 
 def test_its_translations_do_not_replace_a_real_test_set(mturk, link, crowd):

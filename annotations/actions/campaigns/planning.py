@@ -162,7 +162,8 @@ def _require_real(draft: Campaign, units: list[Unit]) -> None:
         typed = Sentence.objects.filter(answer__assignment__campaign=rehearsal)
         if found := shown.intersection(typed.values_list("pk", flat=True)):
             raise Refused(
-                f"This would show real workers {len(found):,} sentences from the sandbox campaign "
+                f"This would show real workers {phrases.count(len(found), 'sentence')} from the "
+                f"sandbox campaign "
                 f"{rehearsal}. Collect those for real first, or set them aside with "
                 f"{operation('review_work', rehearsal, exclude=True)}. To rehearse this too, use "
                 f"{option('via', 'mturk')} without {option('live')}."

@@ -1,7 +1,7 @@
 """Publishing a campaign, and steering it afterwards."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from decimal import Decimal
 from operator import attrgetter
@@ -19,6 +19,7 @@ from annotations.actions.quality import controls, screening, spot_checks
 from annotations.kinds.base import Media
 from annotations.lib.advice import option
 from annotations.lib.errors import Refused
+from annotations.lib.statistics.phrases import count
 from annotations.models import Campaign, Collection, Event, Item, Pivot, Stage, Task
 from annotations.registry import KINDS
 
@@ -32,9 +33,11 @@ def publish(
     agreed: Decimal,
     actor: str,
     stage: Stage | None = None,
+    confirm: Callable[[], None] = lambda: None,
 ) -> tuple[planning.Plan, list[str]]:
     """Publish what is not yet covered, for at most the cost that was agreed to.
 
+    Preparing media can take hours, so `confirm` may still refuse afterwards.
     Return what was published, and a note on each pivot that had to be replaced.
     """
     draft, asked = terms.draft(collection, data)
@@ -45,6 +48,7 @@ def publish(
     else:
         notes += media.Report(swaps=splits.separate(collection)).notes
     with _planned(collection, data, stage) as plan:
+        confirm()
         if plan.cost > agreed:
             raise Refused(
                 f"With its media ready, this costs {plan.cost} {plan.campaign.currency}, not "
@@ -129,7 +133,7 @@ def add_tasks(plan: planning.Plan, actor: str) -> None:
         funding.share_out(campaign.stage.study)
     shown = Item.objects.filter(task__campaign=campaign, task__number__gt=last).values("scene")
     freeze_roles(campaign, Pivot.objects.filter(pk__in=shown))
-    reason = f"{len(plan.tasks)} tasks, {plan.cost} {campaign.currency}; budget {plan.budget}"
+    reason = f"{count(len(tasks), 'task')}, {plan.cost} {campaign.currency}; budget {plan.budget}"
     Event.objects.create(actor=actor, action="campaign.published", reason=reason, campaign=campaign)
 
 
@@ -155,6 +159,7 @@ def change(
     """All of the changes, or none."""
     if not (state or ignore_signals or review or budget is not None):
         raise Refused(f"Say what to change, such as {option('budget')}.")
+    study = funding.lock(campaign)
     if budget is not None:
         funding.set_budget(campaign, budget, actor=actor)
     if state:
@@ -163,6 +168,12 @@ def change(
         screening.ignore(campaign, ignore_signals, actor=actor)
     if review:
         spot_checks.change(campaign, review, actor=actor)
+    checks = {"ignore_signals": ignore_signals, "review": review}
+    if study and campaign.state != Campaign.State.CLOSED:
+        # Or the rest of its stage would be a new campaign, with the old checks.
+        stage = study.stages.get(campaigns=campaign)
+        stage.terms |= {name: value for name, value in checks.items() if value}
+        stage.save(update_fields=["terms"])
 
 
 @transaction.atomic

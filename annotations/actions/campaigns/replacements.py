@@ -26,7 +26,9 @@ def ask(items: list[int], *, actor: str) -> list[str]:
         try:
             lines.append(_replace(campaign, lost, actor))
         except Refused as refusal:
-            lines.append(f"{campaign} asks for no replacement. {refusal}")
+            lines.append(
+                f"{campaign} asks for no replacement{' yet' * bool(campaign.stage)}. {refusal}"
+            )
     return lines
 
 
@@ -35,6 +37,8 @@ def _replace(campaign: Campaign, lost: list[Item], actor: str) -> str:
     # Preparing makes frames, and may find that the pivot is broken and put another in its place.
     while (wanted := _next(campaign, lost)) and (scene := wanted[0][1].scene_id or 0) != ready:
         _prepare(campaign, ready := scene, actor)
+    if not wanted and campaign.stage:
+        raise Refused(f"The study {campaign.stage.study} takes it up when one is ready.")
     if not wanted:
         raise Refused(f"No other pivot is ready for it. {run('publish_hits')} when one is.")
     with transaction.atomic():

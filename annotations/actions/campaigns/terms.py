@@ -77,9 +77,7 @@ def draft(
     if terms["grace_minutes"] is not None:
         campaign.grace_minutes = terms["grace_minutes"]
     if pay_only:
-        via.configure(campaign, cleaned(via.Options(data)))
-        if terms["reward"] and not terms["currency"] and not via.marketplace:
-            _require_clear_currency(campaign)
+        _add_people(campaign, terms, data)
         return campaign, terms
     usual_name = kind.configure(campaign, cleaned(kind.Options(data)))
     if terms["redundancy"] not in (None, campaign.redundancy):
@@ -90,6 +88,21 @@ def draft(
         )
     campaign.name = terms["name"] or usual_name
     terms["limit"] = terms["limit"] or kind.usual_limit(campaign)
+    _add_people(campaign, terms, data)
+    if terms["scripts"]:
+        _allow_scripts(campaign, terms["scripts"])
+    if terms["pairing"] and not terms["recollect"]:
+        raise Refused(
+            f"{option('pairing')} goes with {option('recollect')}. Ratings always sample "
+            "random pairs.",
+            field="pairing",
+        )
+    return campaign, terms
+
+
+def _add_people(campaign: Campaign, terms: dict[str, Any], data: Mapping[str, Any]) -> None:
+    """The terms about recruiting and checking workers, which are the same for every kind."""
+    via = campaign.via
     via.configure(campaign, cleaned(via.Options(data)))
     if terms["reward"] and not terms["currency"] and not via.marketplace:
         _require_clear_currency(campaign)
@@ -107,17 +120,8 @@ def draft(
         campaign.options["ask"] = questions.read(terms["ask"])
     if terms["pages_in"] not in ("", campaign.language):
         campaign.options["pages_in"] = terms["pages_in"]
-    if terms["scripts"]:
-        _allow_scripts(campaign, terms["scripts"])
     if terms["language_test"]:
         language_tests.configure(campaign)
-    if terms["pairing"] and not terms["recollect"]:
-        raise Refused(
-            f"{option('pairing')} goes with {option('recollect')}. Ratings always sample "
-            "random pairs.",
-            field="pairing",
-        )
-    return campaign, terms
 
 
 def _allow_scripts(campaign: Campaign, scripts: str) -> None:

@@ -15,6 +15,7 @@ from annotations.lib.progress import track
 from annotations.lib.reading import Options, read_pairs
 from annotations.lib.reading.options import DEFAULTS
 from annotations.lib.reading.scratch import Scratch
+from annotations.lib.statistics import phrases
 from annotations.lib.text import clean
 from annotations.lib.writing.rows import batches
 from annotations.models import Collection, Corpus, Event, Import, Pair, Pivot, Sentence
@@ -52,8 +53,10 @@ def import_corpus(
     scratch.run("CREATE TABLE firsts AS SELECT min(rowid) FROM pairs GROUP BY source, target")
     pairs = scratch.rows("SELECT * FROM pairs WHERE rowid IN firsts ORDER BY rowid")
     size = len(pairs)
-    outcome = f"Added the baseline {name}: {size:,} pairs"
-    outcome += f", without {len(table) - size:,} repeats." if size < len(table) else "."
+    outcome = f"Added the baseline {name}: {phrases.count(size, 'pair')}"
+    outcome += (
+        f", without {phrases.count(len(table) - size, 'repeat')}." if size < len(table) else "."
+    )
     with transaction.atomic():
         try:
             corpus = collection.corpora.create(

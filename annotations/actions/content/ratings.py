@@ -11,6 +11,7 @@ from annotations.lib.errors import Refused
 from annotations.lib.judgements import COMPARISON
 from annotations.lib.reading import Layout, Options
 from annotations.lib.reading.options import DEFAULTS
+from annotations.lib.statistics import phrases
 from annotations.lib.writing.rows import batches
 from annotations.models import Campaign, Event, Import
 from annotations.models.ratings import RatingSet
@@ -56,7 +57,7 @@ def import_ratings(
             )
             for rows in batches(judgements, BLOCK):
                 ratings.blocks.create(rows=rows)
-            reason = f"{name}: {ratings.size:,} judgements"
+            reason = f"{name}: {phrases.count(ratings.size, 'judgement')}"
             Event.objects.create(actor=actor, action="ratings.imported", reason=reason)
             Import.objects.create(ratings=ratings, file=layout.name, summary=reason, actor=actor)
     except IntegrityError:

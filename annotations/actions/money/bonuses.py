@@ -10,7 +10,6 @@ from annotations.actions.work.transitions import log
 from annotations.lib.advice import run
 from annotations.lib.errors import Refused
 from annotations.models import Campaign, Payment, Worker
-from annotations.reports.money import budgets
 
 
 @transaction.atomic
@@ -49,8 +48,6 @@ def count(worker: Worker) -> int:
 def _owe(campaign: Campaign, due: list[Payment], actor: str) -> list[Payment]:
     if not ledger.commit(campaign, cost := bonus_costs.total(due)):
         remedy = f"{run('change_campaign', campaign, budget=campaign.committed + cost)} first."
-        if campaign.state == Campaign.State.CLOSED and not budgets.has_unpaid_work(campaign):
-            remedy = "It is closed, so give less, or give it from another campaign."
         raise Refused(
             f"This costs {cost} {campaign.currency}, and {campaign.budget - campaign.committed} "
             f"of the budget is left. {remedy}"

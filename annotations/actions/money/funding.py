@@ -30,7 +30,11 @@ def lock(campaign: Campaign) -> Study | None:
 def set_budget(campaign: Campaign, budget: Decimal | str, *, actor: str) -> None:
     budget = Decimal(cleaned(Change({"budget": budget}))["budget"])
     study = lock(campaign)
-    if campaign.state == Campaign.State.CLOSED and not budgets.has_unpaid_work(campaign):
+    # Only its owner can raise a cap, as a bonus may need. In a study, the study's budget pays.
+    for_a_bonus = campaign.capped and not study and campaign.assignments.exists()
+    if campaign.state == Campaign.State.CLOSED and not (
+        for_a_bonus or budgets.has_unpaid_work(campaign)
+    ):
         raise Refused(
             f"Campaign {campaign} is closed and no work waits for money, so it takes no new "
             "budget. Publish again to collect what it lacks.",

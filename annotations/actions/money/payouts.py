@@ -14,6 +14,7 @@ from annotations.actions.money import credit
 from annotations.lib import advice, payout_files, payout_references
 from annotations.lib.payout_files import Sent
 from annotations.lib.payout_references import Reference, plain_payee
+from annotations.lib.statistics import phrases
 from annotations.lib.writing.rows import batches
 from annotations.models import Event, Payment, Worker
 from annotations.models.payouts import Payout, PayoutRow, PayoutSheet
@@ -47,7 +48,7 @@ class Marking:
 
     def __str__(self) -> str:
         n = Counter(row.result for row in self.rows)
-        text = f"Marked {n[MARKED]} rows paid; {n[BEFORE]} were marked before; "
+        text = f"Marked {phrases.count(n[MARKED], 'row')} paid; {n[BEFORE]} were marked before; "
         text += f"skipped {n[SKIPPED]} that were not ready."
         failed = [f"Not marked, and waiting for you: {n[FAILED]}."] * bool(n[FAILED])
         return " ".join([text, *failed, *self.notes])

@@ -19,6 +19,7 @@ from annotations.lib.controls import WITNESSES, Attempt, unfair
 from annotations.lib.errors import Refused
 from annotations.lib.reading import Column, Options, read_pairs, whole_number
 from annotations.lib.reading.options import DEFAULTS
+from annotations.lib.statistics import phrases
 from annotations.lib.writing.rows import batches
 from annotations.models import Answer, Assignment, Campaign, Control, Event
 from annotations.models.controls import FAILED
@@ -69,7 +70,8 @@ def import_controls(
         Control.objects.bulk_create(new)
         if pair_controls.mismatched(languages).exists():
             Control.objects.bulk_create(pair_controls.mismatches(languages, []))
-        outcome = f"Added {len(new):,} controls; skipped {len(table) - len(new):,} already there."
+        added = phrases.count(len(new), "control")
+        outcome = f"Added {added}; skipped {len(table) - len(new):,} already there."
         if new:
             Event.objects.create(actor=actor, action="controls.imported", reason=outcome)
     return f"{table.layout}\n{outcome}"

@@ -51,12 +51,15 @@ def create(
                     del asked["currency"]  # So that a reward which may be in rupees is refused.
                 terms.draft(found, asked, pay_only=True)
                 if not step.size:  # Nothing comes before it, so it must be possible now.
-                    planning.price(found, stage_terms.of(stage), stage)
+                    first = planning.price(found, stage_terms.of(stage), stage).campaign
+                    if chosen.takes_systems:  # Or each later import would join the study.
+                        systems = study.options.setdefault("systems_found", {})
+                        systems[language] = ",".join(first.options["systems"])
     require_workers(study)
     if budget is None:
         budget = (survey.of(study).estimate * MARGIN).quantize(Decimal("0.01"), "ROUND_UP")
     study.budget = budget
-    study.save(update_fields=["budget"])
+    study.save(update_fields=["budget", "options"])
     log(study, actor, "created", f"{plan}; budget {budget:.2f} {study.currency}")
     return study
 

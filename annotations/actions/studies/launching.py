@@ -6,23 +6,29 @@ from itertools import chain, count
 
 from django.db import transaction
 from django.db.models import Max
+from django.utils import timezone
 
 from annotations.actions.campaigns import planning, publishing
 from annotations.actions.content import selection
 from annotations.actions.corpora import freezing
 from annotations.actions.installation import locks
 from annotations.actions.money import funding
-from annotations.actions.studies import stage_terms, survey
+from annotations.actions.studies import settled, stage_terms, survey
 from annotations.actions.studies.creating import log
 from annotations.actions.work.transitions import SYSTEM
 from annotations.corpora.recipes import make_recipe
 from annotations.lib.advice import option, speaking_to, worded
 from annotations.lib.errors import Refused
+from annotations.lib.statistics import phrases
 from annotations.models import Corpus, Event, Stage, Study
 from annotations.reports.money import budgets
 from annotations.reports.studies import plans
 
 Costs = dict[Stage, Decimal]
+
+
+class Overtaken(Refused):
+    """The owner has changed the study since the launch began."""
 
 
 def due(study: Study, *, stage: str = "", limit: int | None = None) -> Costs:
@@ -70,6 +76,17 @@ def _terms(stage: Stage, limit: int | None) -> dict:
 
 def _launch(stage: Stage, cost: Decimal, actor: str, limit: int | None = None) -> list[str]:
     study, collection = stage.study, stage.study.collection
+    asked = _terms(stage, limit)
+
+    @transaction.atomic
+    def confirm() -> None:
+        funding.lock_study(study)
+        now = study.stages.get(pk=stage.pk)
+        held = actor == SYSTEM and (now.stopped or not study.automatic)
+        if held or now.skipped or _terms(now, limit) != asked:
+            raise Overtaken(f"{study} was changed meanwhile, so {stage} was not launched.")
+
+    confirm()
     if stage.step == plans.SELECT:
         top, hold_out = study.options["top"], study.options["hold_out"]
         lines = selection.select(collection, top, hold_out, actor=actor)
@@ -82,10 +99,14 @@ def _launch(stage: Stage, cost: Decimal, actor: str, limit: int | None = None) -
         names = chain([stem], (f"{stem}-{number}" for number in count(2)))
         name = next(name for name in names if name not in taken)
         stage.corpus = corpus = freezing.freeze(collection, recipe, name, actor=actor)
-        lines = [f"Froze {corpus.pairs.count():,} pairs as {corpus}."]
+        lines = [f"Froze {phrases.count(corpus.pairs.count(), 'pair')} as {corpus}."]
     else:
-        asked = _terms(stage, limit)
-        plan, lines = publishing.publish(collection, asked, agreed=cost, actor=actor, stage=stage)
+        inputs = settled.inputs(stage)
+        plan, lines = publishing.publish(
+            collection, asked, agreed=cost, actor=actor, stage=stage, confirm=confirm
+        )
+        if not limit:
+            settled.remember(stage, inputs)
         lines += [plan.published] if plan.tasks else plan.summary()
     stage.stopped, stage.problem = False, ""
     stage.save(update_fields=["stopped", "problem", "corpus"])
@@ -135,7 +156,11 @@ def _signs(study: Study) -> str:
         (c.tasks.aggregate(n=Max("number"))["n"], survey.has_open_places([c]), survey.is_busy([c]))
         for c in study.collection.campaigns.order_by("pk")
     ]
-    return repr([by_people, *campaigns])
+    # What kept a stage from launching may pass by itself, as a failed download does.
+    hour = (
+        f"{timezone.now():%F %H}" * study.stages.filter(skipped=False).exclude(problem="").exists()
+    )
+    return repr([by_people, hour, *campaigns])
 
 
 def _advance(study: Study) -> tuple[int, list[str]]:
@@ -159,6 +184,8 @@ def _advance(study: Study) -> tuple[int, list[str]]:
             try:
                 with speaking_to("later"):
                     told = _launch(status.stage, status.cost, SYSTEM)
+            except Overtaken as refusal:
+                told = [str(refusal)]
             except Refused as refusal:
                 Stage.objects.filter(pk=status.stage.pk).update(problem=str(refusal))
                 log(study, SYSTEM, "stalled", f"{status.stage} could not be launched")

@@ -11,7 +11,7 @@ from annotations.actions.campaigns import terms
 from annotations.forms.campaigns import Terms
 from annotations.forms.studies import SUBJECT
 from annotations.lib.errors import Refused
-from annotations.models import Campaign, Stage
+from annotations.models import Campaign, Stage, Study
 from annotations.recruiters import recruiter
 from annotations.registry import KINDS
 from annotations.reports.studies import plans
@@ -60,6 +60,12 @@ def of(stage: Stage) -> dict[str, Any]:
 def own(stage: Stage) -> dict[str, Any]:
     """Those of its own terms that are in force."""
     return {name: value for name, value in of(stage).items() if name in stage.terms}
+
+
+def has_link(study: Study) -> bool:
+    """Workers on a marketplace find each campaign there."""
+    hiring = filter(None, map(of, study.stages.all()))
+    return any(recruiter(t.get("via") or settings.DEFAULT_RECRUITER).has_links for t in hiring)
 
 
 def priced(stage: Stage) -> Campaign:

@@ -17,6 +17,14 @@ from annotations.lib.errors import Refused
 from annotations.models import Campaign, Stage, Study
 
 
+def _has_full_terms(stage: Stage) -> bool:
+    try:
+        terms.draft(stage.study.collection, stage_terms.of(stage))
+    except Refused:
+        return False
+    return True
+
+
 @contextmanager
 def _changing(study: Study, actor: str) -> Iterator[list[str]]:
     """A campaign's terms never change, so one that has open places on the old terms is closed."""
@@ -24,11 +32,14 @@ def _changing(study: Study, actor: str) -> Iterator[list[str]]:
     with transaction.atomic():
         funding.lock_study(study)
         before = {stage.pk: stage_terms.of(stage) for stage in study.stages.all()}
+        possible = {stage.pk for stage in study.stages.all() if _has_full_terms(stage)}
         yield lines
         for stage in study.stages.all():
             if stage_terms.of(stage) == before[stage.pk]:
                 continue
-            live = stage_terms.priced(stage).live  # It refuses terms that do not go together.
+            # It refuses bad terms. A stage that lacks something may still be given other pay.
+            asked, pay_only = stage_terms.of(stage), stage.pk not in possible
+            live = terms.draft(study.collection, asked, pay_only=pay_only)[0].live
             for campaign in stage.campaigns.all():
                 rehearsal = live and not campaign.live and campaign.state != Campaign.State.CLOSED
                 if rehearsal or survey.has_open_places([campaign]):

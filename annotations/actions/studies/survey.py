@@ -1,4 +1,4 @@
-"""How far each stage has come, what it waits for, and what is left to pay. Nothing here writes."""
+"""How far each stage has come, what it waits for, and what is left to pay."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -6,12 +6,12 @@ from decimal import Decimal
 from math import ceil
 
 from annotations.actions.campaigns import cover, planning, terms
-from annotations.actions.studies import stage_terms
+from annotations.actions.studies import settled, stage_terms
 from annotations.lib import advice
 from annotations.lib.errors import Refused
 from annotations.lib.languages import resolve
 from annotations.lib.statistics import phrases
-from annotations.models import Assignment, Campaign, Stage, Study
+from annotations.models import Assignment, Campaign, Stage, Study, skips
 from annotations.reports.campaigns import totals
 from annotations.reports.installation.translations import english_warning
 from annotations.reports.money import budgets
@@ -142,6 +142,12 @@ def _add_progress(status: Status) -> None:
             status.notes.append(
                 f"Review {phrases.count(counts[State.HELD], 'task')} of {campaign}."
             )
+        if skipped := _undecided(campaign):
+            status.notes.append(
+                f"Workers of {campaign} skipped {phrases.count(skipped, 'pivot')}, which nobody "
+                "is asked about until you decide. "
+                "See Pivots, under “Skipped by workers”."
+            )
         if campaign.via.has_links and not campaign.open_link and has_open_places([campaign]):
             status.notes.append(f"Only workers whom you invite can open {campaign}.")
         if campaign.state == Campaign.State.PAUSED:
@@ -150,10 +156,19 @@ def _add_progress(status: Status) -> None:
             status.notes.append(f"{campaign} is a sandbox or a draft: no real worker sees it.")
 
 
+def _undecided(campaign: Campaign) -> int:
+    theirs = skips.unseen().filter(answer__assignment__campaign=campaign)
+    return theirs.filter(scene__in=skips.for_the_owner()).values("scene").distinct().count()
+
+
 def _look_at_campaigns(status: Status) -> None:
     stage, collection = status.stage, status.stage.study.collection
     asked, busy = stage_terms.of(stage), is_busy(status.campaigns)
     status.state = RUNNING if busy else WAITING
+    inputs = "" if status.waits_for else settled.inputs(stage)
+    if inputs and settled.holds(stage, inputs):
+        status.state = RUNNING if busy else DONE
+        return
     try:
         if status.waits_for:
             terms.draft(collection, asked)  # What else it lacks can be put right meanwhile.
@@ -166,6 +181,8 @@ def _look_at_campaigns(status: Status) -> None:
         return
     campaign = plan.campaign
     status.tasks, status.cost = len(plan.tasks), plan.cost
+    if not plan.tasks:
+        settled.remember(stage, inputs)
     if plan.shortfall:
         status.notes.append(plan.shortfall)
     elif plan.tasks:

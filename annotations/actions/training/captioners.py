@@ -14,6 +14,7 @@ from annotations.lib.errors import Refused
 from annotations.lib.reading import Options, keys, read_captions
 from annotations.lib.reading.folders import media_in
 from annotations.lib.reading.source import read_lines
+from annotations.lib.statistics import phrases
 from annotations.lib.text import clean
 from annotations.models import Collection
 from annotations.training import captions, examples, extra, records
@@ -131,7 +132,7 @@ def generate(
         beams=beams,
     )
     keep(captions.chunks(rows))
-    say(f"Wrote {len(rows):,} captions.")
+    say(f"Wrote {phrases.count(len(rows), 'caption')}.")
     if repaired := sum(row.repaired for row in rows):
         say(f"In {repaired:,} the model left out its separator, and was given it.")
     if into:

@@ -104,7 +104,11 @@ def barred(campaign: Campaign, worker: Worker) -> str:
 def has_had_enough(campaign: Campaign, worker: Worker, besides: int = 0) -> bool:
     """Whether they have the campaign's most tasks for one worker, `besides` one assignment."""
     most = campaign.options.get("max_per_worker")
-    return bool(most) and len(set(_taken(campaign, worker)) - {besides}) >= most
+    if not most:
+        return False
+    # New terms give a study's stage another campaign, and nobody a fresh allowance.
+    together = Campaign.objects.filter(stage=campaign.stage_id) if campaign.stage_id else [campaign]
+    return len({pk for each in together for pk in _taken(each, worker)} - {besides}) >= most
 
 
 @prepared.select

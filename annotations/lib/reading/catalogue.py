@@ -10,6 +10,7 @@ from annotations.lib.reading.captions import Caption, read_captions
 from annotations.lib.reading.options import DEFAULTS, Options
 from annotations.lib.reading.scratch import Rows, Scratch
 from annotations.lib.reading.table import Layout, Table, some
+from annotations.lib.statistics import phrases
 
 TABLES = (".tsv", ".csv", ".jsonl", ".xlsx")
 
@@ -88,4 +89,4 @@ def _keep(table: Table[Caption], only: Path, options: Options) -> None:
     if not table:
         raise Refused(f"{only.name} lists none of the pivots in {table.layout.name}. Check both.")
     skipped = scratch.count(f"SELECT DISTINCT key FROM present WHERE NOT {kept}")
-    table.layout.notes.append(f"skipped {skipped:,} pivots not in {only.name}")
+    table.layout.notes.append(f"skipped {phrases.count(skipped, 'pivot')} not in {only.name}")

@@ -3,7 +3,6 @@
 from array import array
 from collections.abc import Iterable
 from dataclasses import replace
-from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -23,7 +22,7 @@ from annotations.lib.statistics.report import (
     Table,
     signature,
 )
-from annotations.lib.statistics.resampling import Measure, bootstrap_each
+from annotations.lib.statistics.resampling import Measure, means_and_differences
 from annotations.lib.statistics.tally import Items
 
 COLUMNS = {"items": "Items", "n": "Scores", "mean": "Mean score"}
@@ -58,8 +57,8 @@ def report(name: str, kind: str, judgements: Iterable[Judgement], *, seed: int =
         return {system: each for system, each in found.items() if each.seen.any()}
 
     standard = by_system(z)
-    z_means, gaps = _estimates(standard, seed, digits=3)
-    raw_means, _ = _estimates(by_system(raw), seed, digits=1)
+    z_means, gaps = means_and_differences(standard, seed, digits=3)
+    raw_means, _ = means_and_differences(by_system(raw), seed, digits=1)
     conditions: dict[str, dict[str, Any]] = {
         system: {
             "items": int(measure.seen.sum()),
@@ -95,24 +94,6 @@ def report(name: str, kind: str, judgements: Iterable[Judgement], *, seed: int =
         result.tables.append(Table("Scores", ["System", *COLUMNS.values()], rows))
         result.findings.append(f"The mean score is {figures['mean']} out of 100.")
     return result
-
-
-def _estimates(
-    measures: dict[str, Measure], seed: int, digits: int
-) -> tuple[dict[str, Estimate], dict[tuple[str, str], Estimate]]:
-    """Every mean and every difference, higher less lower, from one resampling of the pivots."""
-    names = sorted(measures, key=lambda n: -measures[n].total.sum() / measures[n].seen.sum())
-    higher, lower = np.triu_indices(len(names), 1)
-
-    def statistic(patterns: np.ndarray, weights: np.ndarray) -> np.ndarray:
-        sums = weights @ patterns
-        means = sums[:, ::2] / sums[:, 1::2]
-        return np.hstack([means, means[:, higher] - means[:, lower]])
-
-    rows = np.column_stack([column for name in names for column in measures[name]])
-    found = bootstrap_each(rows[rows.any(axis=1)], statistic, seed, digits)
-    gaps = zip(combinations(names, 2), found[len(names) :], strict=True)
-    return dict(zip(names, found, strict=False)), dict(gaps)
 
 
 def wilcoxon(higher: Measure, lower: Measure) -> PValue:

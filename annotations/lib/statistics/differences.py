@@ -10,8 +10,10 @@ from annotations.lib.statistics import phrases, resampling, shares
 from annotations.lib.statistics.report import Cell, Estimate, Intervals, PValue, Report, Table
 from annotations.lib.statistics.resampling import Measure
 
-# Past this many conditions, testing every pair leaves no test any power.
-ALL_PAIRS_UP_TO = 10
+# Past this many conditions, shuffling each pair is slow, and the smallest p that it can give comes
+# close to what Holm's adjustment asks for.
+FEW = 10
+APPROXIMATED = f"With over {FEW} conditions, the permutation test has its normal approximation."
 
 
 @dataclass(frozen=True)
@@ -37,12 +39,6 @@ class Difference:
         return vars(self) | {"significant": self.p_adjusted.significant}
 
 
-def pairs_of(names: list[str]) -> list[tuple[str, str]]:
-    if len(names) <= ALL_PAIRS_UP_TO:
-        return list(combinations(names, 2))
-    return [(names[0], other) for other in names[1:]]
-
-
 def shared_means(a: Measure, b: Measure) -> tuple[np.ndarray, np.ndarray]:
     shared = (a.seen > 0) & (b.seen > 0)
     return a.total[shared] / a.seen[shared], b.total[shared] / b.seen[shared]
@@ -61,18 +57,20 @@ def between(
 ) -> list[Difference]:
     means = {name: m.total.sum() / m.seen.sum() for name, m in measures.items() if m.seen.any()}
     found = []
-    for pair in pairs_of(list(means)):
+    if many := len(means) > FEW:
+        seen = {name: measures[name] for name in means}
+        at_once = {} if percent else resampling.means_and_differences(seen, seed, digits)[1]
+    for pair in combinations(means, 2):
         higher, lower = sorted(pair, key=lambda name: -means[name])
         a, b = measures[higher], measures[lower]
         gaps = np.sort(np.subtract(*shared_means(a, b)))
         spread = float(gaps.std(ddof=1)) if len(gaps) > 1 else None
         ties = float(100 * (gaps == 0).mean()) if len(gaps) else None
-        estimate = (
-            shares.difference(a, b, digits)
-            if percent
-            else resampling.difference(a, b, seed, digits)
-        )
-        p = resampling.permutation_test(a, b, seed)
+        if percent:
+            estimate = shares.difference(a, b, digits)
+        else:
+            estimate = at_once[higher, lower] if many else resampling.difference(a, b, seed, digits)
+        p = resampling.approximate_test(a, b) if many else resampling.permutation_test(a, b, seed)
         found.append(Difference(higher, lower, len(gaps), spread, ties, estimate, p, p))
     adjusted = holm([each.p_value for each in found])
     return [replace(each, p_adjusted=p) for each, p in zip(found, adjusted, strict=True)]
@@ -98,17 +96,17 @@ def add(report: Report, what: str, differences: list[Difference]) -> None:
         return
     report.tables.append(table(what, differences))
     rows = {each.label: each.difference for each in differences}
-    report.charts.append(Intervals("differences", f"Differences in {what}", rows, mark_zero=True))
     report.findings += findings(what, differences)
     report.notes.append(
         "Differences are tested by a two-sided permutation test, paired for the items whose pivot "
         "is in both conditions. Holm's adjustment allows for testing several pairs, and decides "
         "what is called significant; the intervals are not adjusted."
     )
-    if len(report.figures["conditions"]) > ALL_PAIRS_UP_TO:
-        report.notes.append(
-            f"With over {ALL_PAIRS_UP_TO} conditions, each is compared only with the first by name."
-        )
+    if len(report.figures["conditions"]) > FEW:
+        report.notes.append(APPROXIMATED)
+    else:
+        chart = Intervals("differences", f"Differences in {what}", rows, mark_zero=True)
+        report.charts.append(chart)
 
 
 def findings(what: str, differences: list[Difference]) -> list[str]:

@@ -1,6 +1,7 @@
 """Grades of single captions: Accept, and the correlation of PLuGS Table 8 (6.6)."""
 
 from collections.abc import Iterable
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -126,7 +127,11 @@ def _add_means(result: Report, gaps: list[differences.Difference]) -> None:
 def _add_correlations(result: Report, grades: dict[str, Measure], seed: int) -> None:
     found = result.figures["correlations"] = []
     rows: list[list[Cell]] = []
-    for a, b in differences.pairs_of(list(grades)):
+    pairs = list(combinations(grades, 2))
+    if len(grades) > differences.FEW:
+        pairs = pairs[: len(grades) - 1]
+        result.notes.append("Correlations are given only with the first condition by name.")
+    for a, b in pairs:
         first, second = differences.shared_means(grades[a], grades[b])
         rho, p = spearman(first, second, seed)
         found.append({"a": a, "b": b, "n": len(first), "spearman": rho, "p_value": p})

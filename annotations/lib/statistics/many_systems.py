@@ -269,5 +269,6 @@ def _add_grades(
         "an item's raters grade it Acceptable or better. Mean grades have a two-sided permutation "
         "test, paired by pivot, which plays no part in the clusters."
     )
+    result.notes += [differences.APPROXIMATED] * (len(names) > differences.FEW)
     headings = {"accept": "Accept (%)", "mean": "Mean grade"}
     return {head: {name: found[name][key] for name in names} for key, head in headings.items()}

@@ -9,6 +9,11 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def are(number: int, noun: str, *, past: bool = False) -> str:
+    one, many = ("was", "were") if past else ("is", "are")
+    return f"{count(number, noun)} {one if number == 1 else many}"
+
+
 def yes_no(p: PValue) -> str:
     return "yes" if p.significant else "no"
 

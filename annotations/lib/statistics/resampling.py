@@ -7,6 +7,8 @@ every item for every resample.)
 """
 
 from collections.abc import Callable, Iterator
+from itertools import combinations
+from math import erfc, sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -91,6 +93,24 @@ def difference(a: Measure, b: Measure, seed: int, digits: int = 2) -> Estimate:
     return bootstrap(rows, lambda patterns, weights: _gap(weights @ patterns), seed, digits)
 
 
+def means_and_differences(
+    measures: dict[str, Measure], seed: int, digits: int
+) -> tuple[dict[str, Estimate], dict[tuple[str, str], Estimate]]:
+    """Every mean and every difference, higher less lower, from one resampling of the pivots."""
+    names = sorted(measures, key=lambda n: -measures[n].total.sum() / measures[n].seen.sum())
+    higher, lower = np.triu_indices(len(names), 1)
+
+    def statistic(patterns: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        sums = weights @ patterns
+        means = sums[:, ::2] / sums[:, 1::2]
+        return np.hstack([means, means[:, higher] - means[:, lower]])
+
+    rows = np.column_stack([column for name in names for column in measures[name]])
+    found = bootstrap_each(rows[rows.any(axis=1)], statistic, seed, digits)
+    gaps = zip(combinations(names, 2), found[len(names) :], strict=True)
+    return dict(zip(names, found, strict=False)), dict(gaps)
+
+
 def permutation_test(a: Measure, b: Measure, seed: int) -> PValue:
     """Two-sided p for the difference of means, for paired, unpaired or partly paired items.
 
@@ -117,3 +137,12 @@ def permutation_test(a: Measure, b: Measure, seed: int) -> PValue:
         above += int((gaps >= observed - 1e-9).sum())
         below += int((gaps <= observed + 1e-9).sum())
     return PValue(min(1.0, 2 * (min(above, below) + 1) / (RESAMPLES + 1)))
+
+
+def approximate_test(a: Measure, b: Measure) -> PValue:
+    """The normal approximation to swapping each item's sides. Its p has no floor."""
+    pooled = (a.total.sum() + b.total.sum()) / (a.seen.sum() + b.seen.sum())
+    x, y = ((each.total - each.seen * pooled) / each.seen.sum() for each in (a, b))
+    gaps = np.sort(x - y)  # Sorted sums do not depend on the order of the items.
+    spread = np.linalg.norm(gaps)
+    return PValue(erfc(abs(gaps.sum()) / spread / sqrt(2)) if spread > 1e-9 else 1.0)

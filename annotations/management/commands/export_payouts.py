@@ -4,6 +4,7 @@ from typing import Any
 from annotations.actions.money import payout_sheets
 from annotations.lib import payout_files
 from annotations.lib.errors import Refused
+from annotations.lib.statistics import phrases
 from annotations.lib.writing import write
 from annotations.lib.writing.output import STANDARD_OUTPUT
 from annotations.management.base import ACTOR, CrowdCommand, positive
@@ -51,7 +52,8 @@ class Command(CrowdCommand):
                 payout_sheets.cancel(new, actor=ACTOR)
             raise
         statuses = [row.status for row in rows]
-        self.say(f"{title}: {len(rows)} rows, {statuses.count(payouts.READY)} ready to pay.")
+        ready = statuses.count(payouts.READY)
+        self.say(f"{title}: {phrases.count(len(rows), 'row')}, {ready} ready to pay.")
         for number in payout_sheets.flagged(rows):
             self.say(
                 f"Sheet {number} is not marked, so its work is not ready here. If you paid it, run "

@@ -2,6 +2,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from annotations.forms.tools import TranslationSample
+from annotations.lib.statistics import phrases
 from annotations.lib.writing import csv_chunks, write
 from annotations.management.base import FormCommand, add_collection
 from annotations.models import Collection
@@ -20,4 +21,4 @@ class Command(FormCommand):
         values, collection = self.values(options), Collection.objects.named(options["collection"])
         rows = samples.translations(collection, values.pop("lang"), **values)
         write(csv_chunks(samples.COLUMNS, rows), options["output"], self.stdout)
-        self.say(f"{len(rows):,} translations.")
+        self.say(f"{phrases.count(len(rows), 'translation')}.")

@@ -4,7 +4,14 @@ from typing import Any
 
 from django.core.management import CommandError
 
-from annotations.actions.studies import creating, final_report, launching, progress, steering
+from annotations.actions.studies import (
+    creating,
+    final_report,
+    launching,
+    progress,
+    stage_terms,
+    steering,
+)
 from annotations.forms.fields import Form
 from annotations.forms.studies import (
     Adoption,
@@ -77,7 +84,8 @@ class Command(CrowdCommand):
             study = creating.create(actor=ACTOR, **values)
             self.say(describe(study))
             self.say(f"Nothing is launched yet. Next: study run {study}, or study advance {study}.")
-            self.stdout.write(study.url)
+            if stage_terms.has_link(study):
+                self.stdout.write(study.url)
             return None
         if action == "show":
             return self.show(options["study"], options["json"])
@@ -97,7 +105,7 @@ class Command(CrowdCommand):
             lines = launching.hold(study, actor=ACTOR)
         else:
             lines = getattr(steering, action)(study, actor=ACTOR, **values)
-        if action in ("advance", "run"):
+        if action in ("advance", "run") and stage_terms.has_link(study):
             lines += filter(None, [f"The workers' link: {study.url}", link.sharing_advice()])
         return self.say("\n".join(lines))
 
@@ -119,7 +127,7 @@ def describe(study: Study) -> str:
         f"{study}: {PLANS[study.plan].label}, on {study.collection}; {how}",
         f"  money  {now['spent']} spent; estimate {now['estimate']}; budget {now['budget']} "
         f"{study.currency}",
-        f"  link   {study.url}",
+        *[f"  link   {study.url}"] * stage_terms.has_link(study),
         "",
     ]
     width = max(len(stage["name"]) for stage in now["stages"])

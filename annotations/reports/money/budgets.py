@@ -53,7 +53,10 @@ def shares(study: Study, campaigns: list[Campaign]) -> dict[Campaign, Decimal]:
     left = study.budget - sum(found.values())
     for spare in (0, SPARE_PLACES):
         for campaign, need in flexible.items():
-            more = max(min(need + spare * campaign.place_cost - found[campaign], left), Decimal(0))
+            wanted = need + spare * campaign.place_cost
+            if campaign.capped:  # It has closed, so it may give back, but never grows.
+                wanted = min(wanted, campaign.budget)
+            more = max(min(wanted - found[campaign], left), Decimal(0))
             found[campaign] += more
             left -= more
     return found

@@ -38,6 +38,7 @@ class Step:
     terms: Callable[[Study, str], Terms] | None = None
     size: sizes.Size | None = None  # for its estimate, until it can be planned
     reported: bool = False  # its statistics are in the study's report
+    slow: bool = False  # planning it reads every sentence; see actions/studies/settled.py
 
 
 @dataclass(frozen=True)
@@ -89,6 +90,7 @@ def _rating(study: Study, language: str) -> Terms:
 
 def _comparing(study: Study, language: str) -> Terms:
     given = {name: study.options.get(name) for name in ("systems", "source")}
+    given["systems"] = study.options.get("systems_found", {}).get(language, given["systems"])
     return {"task": "compare", "limit": study.options["sample"], **given}
 
 
@@ -146,11 +148,11 @@ OWN_PICTURES = [
     ),
     Step(
         "rewrite", "Rewrite the sentences", "From their glosses, so that pairs are translations.",
-        after=("describe",), terms=_rewriting, size=sizes.frames, reported=True,
+        after=("describe",), terms=_rewriting, size=sizes.frames, reported=True, slow=True,
     ),
     Step(
         "rate", "Rate a sample", "Rewritten pairs, against the pairs that they replace.",
-        after=("rewrite",), terms=_rating, size=sizes.methods, reported=True,
+        after=("rewrite",), terms=_rating, size=sizes.methods, reported=True, slow=True,
     ),
     Step(
         RELEASE, "Release the corpus", "Freeze the pairs, ready to download with their card.",

@@ -60,7 +60,7 @@ def test_paying_by_sheet_and_by_tick(owner, collection):
         owner.send(
             at("bonus", ravi.pk), campaign=campaign.pk, amount="0.05", reason="Hi", earlier=0
         )
-    assert "Marked 1 rows" in said(owner.send(at("mark-paid"), file=upload("paid.csv", sheet)))
+    assert "Marked 1 row" in said(owner.send(at("mark-paid"), file=upload("paid.csv", sheet)))
     [(worker, row)] = owner.open(at("payouts")).context["rows"]
     assert (worker, str(row.amount)) == (ravi, "0.17")
     owner.send(at("payouts"), row=f"{row.reference} {row.amount}", paid="1")

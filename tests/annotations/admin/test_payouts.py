@@ -33,7 +33,7 @@ def test_ticking_a_sheets_row_and_uploading_it_are_one_payment(owner, campaign):
     assert ticks(owner) and not PayoutSheet.objects.exists()
     sheet = press(owner, at("payouts"), sheet="1")
     book = owner.get(here(sheet), {"format": "xlsx"}).content
-    assert "Marked 1 rows" in said(press(owner, at("payouts"), row=ticks(owner), paid="1"))
+    assert "Marked 1 row" in said(press(owner, at("payouts"), row=ticks(owner), paid="1"))
     again = press(owner, at("mark-paid"), file=SimpleUploadedFile("sheet.xlsx", book))
     assert "1 were marked before" in said(again)
     assert Payout.objects.count() == 1

@@ -51,6 +51,16 @@ def test_a_closed_campaign_takes_a_budget_only_for_unpaid_work(collection):
     assert campaign.budget == 9
 
 
+def test_a_closed_campaigns_cap_can_be_raised_for_a_bonus(collection):
+    work = builders.complete(campaign := builders.publish(collection, budget="0.24"))
+    publishing.change(campaign, actor="test", state="closed")
+    bonus = {"actor": "test", "worker": work.worker, "amount": Decimal(2), "reason": "Thanks"}
+    with pytest.raises(Refused, match=r"change_campaign .*2\.12"):
+        bonuses.pay(campaign, **bonus)
+    publishing.change(campaign, actor="test", budget=Decimal("2.12"))
+    assert bonuses.pay(campaign, **bonus)
+
+
 def test_the_plan_says_when_the_link_changes_or_nobody_can_start(collection):
     def said(**terms):
         return " ".join(planning.plan(collection, {"lang": "hi", **terms}).summary())

@@ -255,7 +255,7 @@ def test_a_payee_that_a_spreadsheet_altered_is_not_marked(crowd, campaign, asha,
     complete(campaign, ravi := person("ravi", LONG))
     sheet = export()
     sheet.write_text(sheet.read_text().replace(LONG, "1234567890123460"))
-    with pytest.raises(CommandError, match=r"Marked 1 rows.*Not marked, and waiting for you: 1"):
+    with pytest.raises(CommandError, match=r"Marked 1 row.*Not marked, and waiting for you: 1"):
         crowd("mark_paid", sheet)
     assert owed()[0][1].startswith("on sheet")
     crowd("mark_paid", sheet, "--accept-payees")

@@ -151,6 +151,7 @@ def test_one_link_leads_on_through_new_terms_and_stages(study, client):
         (["--reward", "0,5"], "one amount a language"),
         (["--reward", "ta=1"], "hires nobody for Tamil"),
         (["--lang", "en"], "paired with English"),
+        (["--review", "some"], "Say what a person reads"),
         (["--top", "11"], "10 usable pivots"),
         (["--systems", "a,b"], "does not apply to this plan"),
         (["--plan", "compare-systems"], "needs two systems"),

@@ -35,13 +35,6 @@ def test_items_of_one_scene_are_resampled_together():
     assert data(rate.report("r", "rate", rows))["conditions"]["all"]["mean_ci"] == [1, 5]
 
 
-def test_many_conditions_are_each_compared_with_the_first():
-    rows = [row for n in range(11) for row in judged("grade", [[n % 4], [1]], f"c{n:02}")]
-    gaps = data(grade.report("g", "grade", rows))["differences"]
-    assert len(gaps) == 10
-    assert all("c00" in (gap["higher"], gap["lower"]) for gap in gaps)
-
-
 def test_compare_takes_majorities_and_leaves_out_single_ratings():
     items = [[1, 3, -2], [2, 2, 0], [-1, -1, 3], [-2, 0, 2], [0, 0, 3], [1, -1], [1, 2], [3]]
     found = data(compare.report("c", "compare", judged("preference", items)))

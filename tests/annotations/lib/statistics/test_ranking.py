@@ -6,7 +6,7 @@ from scipy import optimize, stats
 from scipy.special import expit, log_expit
 
 from annotations.lib.judgements import Judgement
-from annotations.lib.statistics import assessment, many_systems, ranking
+from annotations.lib.statistics import assessment, grade, many_systems, ranking, resampling
 from annotations.lib.statistics.formats import data
 from annotations.lib.statistics.report import Estimate
 
@@ -75,3 +75,22 @@ def test_direct_assessment_has_scipys_z_scores_and_tests():
     expected = [stats.mannwhitneyu(c, b), stats.mannwhitneyu(c, a), stats.wilcoxon(b, a)]
     assert [e["p_value"] for e in found["differences"]] == pytest.approx([e[1] for e in expected])
     assert found["left_out"] == 3
+
+
+def test_every_pair_of_many_graded_systems_is_tested():
+    """With 276 tests, Holm's adjustment asks for a smaller p than 10,000 shuffles can give."""
+    rows = [
+        Judgement(str(item), "w", f"s{system:02}", grade=system % 3 + (item + system) % 2)
+        for system in range(24)
+        for item in range(60)
+    ]
+    found = data(grade.report("g", "grade", rows))
+    assert len(found["mean_differences"]) == 276
+    assert [each["cluster"] for each in found["ranking"]] == [1] * 8 + [2] * 8 + [3] * 8
+
+
+def test_the_approximate_test_is_close_to_scipys_permutation_test():
+    a, b = np.random.default_rng(1).normal([[0.3], [0]], size=(2, 80))
+    exact = stats.permutation_test([a - b], np.mean, permutation_type="samples", rng=0).pvalue
+    p = resampling.approximate_test(*(resampling.Measure(each, np.ones(80)) for each in (a, b)))
+    assert p == pytest.approx(exact, abs=0.015)
