@@ -12,6 +12,7 @@ from annotations.corpora.pairing import PAIRED, REWRITTEN, TRANSLATED
 from annotations.corpora.pairs import Pairs, Row
 from annotations.corpora.recipes import Recipe
 from annotations.lib.errors import Refused
+from annotations.lib.languages import shortest
 from annotations.lib.statistics import phrases
 from annotations.models import Corpus, Sentence
 from annotations.reports.content import sandbox
@@ -26,7 +27,7 @@ def named(name: str) -> Corpus:
 
 def stored_recipe(fields: Mapping[str, Any]) -> Recipe:
     """The reverse of dataclasses.asdict, after a trip through JSON."""
-    first, second = fields["languages"]
+    first, second = map(shortest, fields["languages"])
     return Recipe(**{"frame_study": True, **fields, "languages": (first, second)})
 
 

@@ -43,8 +43,10 @@ class About:
         return replace(self, salt=new_code()) if self.writers and not self.salt else self
 
 
-def files(pairs: Pairs, about: About, *, method: bool = True) -> Files:
-    """Releases of version 0.2.0 had no `method` column, and are rebuilt without it."""
+def files(
+    pairs: Pairs, about: About, *, method: bool = True, tags: tuple[str, str] | None = None
+) -> Files:
+    """Releases of 0.2.0 are rebuilt as they were: with no `method` column, and their own tags."""
     collection = pairs.collection
     corpus = pairs.corpus if isinstance(pairs, frozen.Frozen) else None
     if corpus and not corpus.recipe:
@@ -56,6 +58,7 @@ def files(pairs: Pairs, about: About, *, method: bool = True) -> Files:
         ).aggregate(last=Max("pk"))["last"]
         pairs.recipe = replace(pairs.recipe, last_sentence=last)
     parts = Parts(pairs, about.salt)
+    parts.languages = tags or parts.languages
     names = {part: f"data/{part[1]}/{part[0]}.jsonl" for part in parts.counts}
 
     def data(part: tuple[str, str]) -> Iterator[bytes]:
@@ -71,7 +74,7 @@ def files(pairs: Pairs, about: About, *, method: bool = True) -> Files:
     manifest = {
         "collection": collection.name,
         "corpus": corpus and corpus.name,
-        "recipe": asdict(pairs.recipe),
+        "recipe": asdict(pairs.recipe) | {"languages": parts.languages},
         "seeds": {
             "pairing": pairs.recipe.seed,
             "collection": collection.seed,
@@ -134,7 +137,8 @@ def rebuild(path: Path, folder: Path | None) -> int:
         pairs: Pairs = frozen.Frozen(frozen.named(corpus), recipe.split, recipe.pivot)
     else:
         pairs = Pairs(Collection.objects.named(name), recipe)
-    release = list(files(pairs, about, method=bool(manifest.get("has_method"))))
+    method, tags = bool(manifest.get("has_method")), tuple(manifest["recipe"]["languages"])
+    release = list(files(pairs, about, method=method, tags=tags))
     built = json.loads(b"".join(dict(release)[MANIFEST]))["files"]
     found = {name: entry["sha256"] for name, entry in built.items()}
     # The card may differ: it quotes ratings and pay as they stand today.

@@ -4,11 +4,12 @@ import hashlib
 import io
 import re
 from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from annotations.lib.errors import Refused
-from annotations.lib.languages import lineage
+from annotations.lib.languages import files_for, lineage, shortest
 from annotations.lib.text import lead
 
 if TYPE_CHECKING:
@@ -24,7 +25,8 @@ def compile_catalogs(source_folders: Iterable[Path], target: Path) -> str:
 
     Later folders win, string by string. Return a stamp that changes when a source does.
     """
-    sources = [path for folder in source_folders for path in sorted(Path(folder).glob("*/*.po"))]
+    folders = [*map(Path, source_folders)]
+    sources = [path for folder in folders for path in sorted(folder.glob("*/*.po"))]
     states = [(str(path), (stat := path.stat()).st_mtime_ns, stat.st_size) for path in sources]
     stamp = hashlib.sha256(repr(states).encode()).hexdigest()
     if _stamp(target) == stamp:
@@ -35,13 +37,14 @@ def compile_catalogs(source_folders: Iterable[Path], target: Path) -> str:
     target.mkdir(parents=True, exist_ok=True)
     with FileLock(target / "lock"):
         if _stamp(target) != stamp:
-            _compile(sources, target)
+            _compile({shortest(path.parent.name) for path in sources}, folders, target)
             replace_file(target / STAMP, stamp.encode())
     return stamp
 
 
 def django_name(tag: str) -> str:
     """Return the name to activate. gettext would fall back from hi-Latn on hi's Devanagari."""
+    tag = shortest(tag)
     return tag if len(lineage(tag)) > 1 else tag.lower().replace("-", "")
 
 
@@ -124,12 +127,13 @@ def _stamp(target: Path) -> str:
     return path.read_text() if path.exists() else ""
 
 
-def _compile(sources: list[Path], target: Path) -> None:
+def _compile(tags: set[str], folders: list[Path], target: Path) -> None:
     from babel.messages.mofile import write_mo
 
     stale = set(target.glob("*/LC_MESSAGES/django.mo"))
-    for tag in {path.parent.name for path in sources}:
-        catalog = merge([path for path in sources if path.parent.name == tag], tag)
+    for tag in tags:
+        sources = (sorted(folder.glob("*.po")) for folder in files_for(tag, folders))
+        catalog = merge(chain(*sources), tag)
         for message in catalog:
             if message.id and '"' not in "".join(forms(message.id)):
                 # A straight quote would end the HTML attribute that holds the string.

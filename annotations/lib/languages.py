@@ -1,8 +1,11 @@
 """Languages by BCP 47 tag or by name, described from CLDR and the IANA registry."""
 
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import chain
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import regex
@@ -117,15 +120,30 @@ def is_named(text: str, tag: str, *, exactly: bool = False) -> bool:
 
 
 def lineage(tag: str) -> list[str]:
-    """Return the tags whose files serve this one: en-Latn, en and en-GB, but not hi for hi-Latn."""
+    """Return the tags whose files serve this one: en and en-GB, but not hi for hi-Latn."""
     base = _base(tag)
     try:
-        script = resolve(base).script
-        if script == resolve(tag).script:
-            return list(dict.fromkeys([f"{base}-{script}", base, tag]))
+        return [base, tag] if base != tag and resolve(base).script == resolve(tag).script else [tag]
     except Refused:  # the bare language has no script, as with qaa-Deva
-        pass
-    return [tag]
+        return [tag]
+
+
+@lru_cache(maxsize=256)
+def shortest(name: str) -> str:
+    """Return the one tag for a file's name or a stored tag, which may be longer, as swh-Latn is."""
+    with suppress(Refused):
+        return resolve(name).tag if "-" in name or len(name) == 3 else name
+    return name
+
+
+def files_for(tag: str, folders: Iterable[Path], ending: str = "") -> list[Path]:
+    """Return what is named for the language under any of its tags; later ones should win."""
+    found = []
+    for folder in filter(Path.is_dir, folders):
+        names = sorted(path.name for path in folder.iterdir() if path.name.endswith(ending))
+        own = [name for name in names if shortest(name.removesuffix(ending)) == tag]
+        found += [folder / name for name in sorted(own, key=f"{tag}{ending}".__eq__)]
+    return found
 
 
 def script_class(script: str) -> str:
@@ -152,7 +170,7 @@ def _readings(text: str) -> list[tuple[str, str | None]]:
     # "Mon" is a language's name, while "mon" is a tag for Mongolian.
     ways = (_by_name, _by_tag) if text.istitle() else (_by_tag, _by_name)
     return [
-        _shortest(found)
+        _tag_and_script(found)
         for way in ways
         if (found := way(text)) is not None
         and found.language not in NOT_LANGUAGES
@@ -160,9 +178,16 @@ def _readings(text: str) -> list[tuple[str, str | None]]:
     ]
 
 
-def _shortest(language: "langcodes.Language") -> tuple[str, str | None]:
+def _tag_and_script(language: "langcodes.Language") -> tuple[str, str | None]:
     """Its tag as CLDR writes it, without a script that goes without saying, and its script."""
+    from babel.core import get_global
+
     language = language.prefer_macrolanguage()
+    if not _likely_script(language):  # Babel knows newer codes than langcodes, such as kok for gom
+        newer = get_global("language_aliases").get(language.language, language.language)
+        language = language.update_dict({"language": newer.partition("_")[0]})
+    if language.territory == "001":  # the world, as in Modern Standard Arabic
+        language = language.update_dict({"territory": None})
     usual = _likely_script(language)
     script = language.script or usual
     if usual and usual in (script, SAME_SCRIPT.get(str(script))):
@@ -187,6 +212,13 @@ def _by_name(text: str) -> "langcodes.Language | None":
         trie = names.load_trie(util.data_filename(f"trie/{index}/name_to_language.marisa"))
         if (key := names.normalize_name(text)) in trie:
             return langcodes.Language.get(names.get_trie_value(trie, key))
+    # As name_of writes them: Portuguese (Brazil), Chinese (Traditional).
+    name, _, remark = text.removesuffix(")").partition(" (")
+    if remark and (found := _by_name(name)):
+        for kind in ("territory", "script"):
+            trie = names.load_trie(util.data_filename(f"trie/en/name_to_{kind}.marisa"))
+            if (key := names.normalize_name(remark)) in trie:
+                return found.update_dict({kind: names.get_trie_value(trie, key)})
     return None
 
 

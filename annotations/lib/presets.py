@@ -11,7 +11,7 @@ from typing import Any
 import regex
 
 from annotations.lib.errors import Refused
-from annotations.lib.languages import Language, lineage, resolve
+from annotations.lib.languages import Language, files_for, lineage, resolve
 from annotations.lib.rules import Rules
 
 # Each key's check, and an example for the message when it fails.
@@ -52,7 +52,7 @@ def load(tag: str, folders: Iterable[Path]) -> Preset:
 
 
 def _files(names: list[str], folders: list[Path]) -> list[Path]:
-    paths = (Path(folder) / f"{name}.toml" for name in names for folder in folders)
+    paths = (path for name in names for path in files_for(name, map(Path, folders), ".toml"))
     return [path for path in paths if path.is_file()]
 
 

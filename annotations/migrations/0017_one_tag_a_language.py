@@ -5,14 +5,7 @@ from typing import Any
 
 from django.db import IntegrityError, migrations, transaction
 
-from annotations.lib.errors import Refused
-from annotations.lib.languages import resolve
-
-
-def shortest(tag: str) -> str:
-    with suppress(Refused):
-        return resolve(tag).tag if "-" in tag or len(tag) == 3 else tag
-    return tag
+from annotations.lib.languages import shortest
 
 
 def rename(rows: Any, field: str, tag: str) -> None:

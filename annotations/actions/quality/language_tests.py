@@ -13,6 +13,7 @@ from django.utils.crypto import salted_hmac
 
 from annotations.lib.advice import operation, option
 from annotations.lib.errors import Refused
+from annotations.lib.languages import files_for
 from annotations.models import Campaign, Worker
 from annotations.models.screening import LanguageResult
 from annotations.reports.installation.own_folder import own_folder
@@ -33,7 +34,7 @@ def configure(campaign: Campaign) -> None:
         )
     name = f"language_tests/{campaign.language}.toml"
     own = own_folder() / name
-    path = own if own.exists() else settings.FIXTURES / name
+    *_, path = settings.FIXTURES / name, *files_for(campaign.language, [own.parent], ".toml")
     if not path.exists():
         where = f"{name} and run {operation('share_files')}" if settings.S3_BUCKET else own
         raise Refused(f"There is no test for {campaign.language}. Write its questions in {where}.")

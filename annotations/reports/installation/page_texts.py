@@ -19,7 +19,7 @@ from django.utils.translation import trans_real
 
 from annotations.lib import catalogs
 from annotations.lib.errors import Refused
-from annotations.lib.languages import lineage
+from annotations.lib.languages import files_for, lineage
 from annotations.reports.installation.own_folder import own_folder
 
 if TYPE_CHECKING:
@@ -147,10 +147,8 @@ def folders() -> list[Path]:
 
 def translated(tag: str, without: Path | None = None) -> "Catalog":
     """Return what is translated for the tag. pt-BR falls back on pt."""
-    tags = lineage(tag)
-    paths = [
-        p for name in tags for folder in folders() for p in sorted((folder / name).glob("*.po"))
-    ]
+    named = (folder for name in lineage(tag) for folder in files_for(name, folders()))
+    paths = [path for folder in named for path in sorted(folder.glob("*.po"))]
     return catalogs.merge([path for path in paths if path != without], tag)
 
 

@@ -35,6 +35,10 @@ def test_tags_and_names_agree(given):
         ("Mandarin", "zh", "Hans", "ltr"),
         ("arb", "ar", "Arab", "rtl"),
         ("swh_Latn", "sw", "Latn", "ltr"),
+        ("gom_Deva", "kok", "Deva", "ltr"),
+        ("Modern Standard Arabic", "ar", "Arab", "rtl"),
+        ("Portuguese (Brazil)", "pt-BR", "Latn", "ltr"),
+        ("Chinese (Traditional)", "zh-Hant", "Hant", "ltr"),
         ("quz", "qu", "Latn", "ltr"),
     ],
 )
