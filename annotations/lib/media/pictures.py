@@ -3,6 +3,7 @@
 Pillow checks the format and the limits, and decodes stills. imageio decodes animations.
 """
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -16,6 +17,7 @@ pillow_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_image
 FORMATS = ("PNG", "JPEG", "WEBP", "AVIF", "HEIF", "BMP", "TIFF")
 # The further frames of a camera's JPEG or of a TIFF are pages, not motion.
 ANIMATED = ("PNG", "WEBP", "AVIF")
+COLOUR_TAGS = {"PNG": rb"\0\0\0\x04cICP(.)(.)", "AVIF": rb"colrnclx\0(.)\0(.)"}
 
 
 def measure(path: Path) -> tuple[str, int, int, int]:
@@ -39,7 +41,13 @@ def measure(path: Path) -> tuple[str, int, int, int]:
 def frames(path: Path, start: int) -> Iterator[tuple[Image.Image, int]]:
     """Each frame from `start` on, with the milliseconds it is shown for."""
     with Image.open(path, formats=FORMATS) as image:
-        profile = image.info.get("icc_profile")
+        tags = _colour_tags(path, image)
+        profile = None if tags else image.info.get("icc_profile")
+
+        def shown(frame: Image.Image) -> Image.Image:
+            flat = colours.flatten(frame, profile)
+            return colours.from_video(flat, *tags) if tags else flat
+
         if image.format in ANIMATED and getattr(image, "is_animated", False):
             import imageio.v3 as iio
 
@@ -49,10 +57,19 @@ def frames(path: Path, start: int) -> Iterator[tuple[Image.Image, int]]:
                 for index in range(start, getattr(image, "n_frames", 1)):
                     pixels = animation.read(index=index, mode=mode)  # type: ignore[call-arg]
                     delay = round(animation.metadata(index).get("duration", 0))
-                    yield colours.flatten(Image.fromarray(pixels), profile), delay
+                    yield shown(Image.fromarray(pixels)), delay
         else:
-            still = colours.flatten(ImageOps.exif_transpose(image), profile)
-            if not profile and (tags := image.info.get("nclx_profile")):
-                transfer, primaries = tags["transfer_characteristics"], tags["color_primaries"]
-                still = colours.from_video(still, transfer, primaries)
-            yield still, 0
+            yield shown(ImageOps.exif_transpose(image)), 0
+
+
+def _colour_tags(path: Path, image: Image.Image) -> tuple[int, int] | None:
+    """Transfer curve and primaries, if they are given as for video. Pillow leaves them out."""
+    if image.format != "PNG" and image.info.get("icc_profile"):  # in a PNG, the tags come first
+        return None
+    if tags := image.info.get("nclx_profile"):
+        return tags["transfer_characteristics"], tags["color_primaries"]
+    if image.format not in COLOUR_TAGS:
+        return None
+    with path.open("rb") as file:
+        found = re.search(COLOUR_TAGS[image.format], file.read(2**16), re.DOTALL)
+    return (ord(found[2]), ord(found[1])) if found else None

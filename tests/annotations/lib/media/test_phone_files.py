@@ -6,7 +6,7 @@ import struct
 import av
 import numpy as np
 import pytest
-from PIL import Image, ImageCms
+from PIL import Image, ImageCms, PngImagePlugin
 
 from tests.media import frames, saved
 
@@ -91,6 +91,19 @@ def test_hdr_keeps_its_colours_and_its_highlights(read):
     shown = read(clip([picture] * 2, "mp4", color_trc=16, color_primaries=9)).frame(0)
     assert shown.getpixel((8, 8)) == pytest.approx(RED, abs=15)
     assert 220 < shown.getpixel((40, 8))[1] < shown.getpixel((56, 8))[1]
+
+
+def test_wide_colour_that_is_tagged_as_in_video_is_converted(read):
+    in_p3, chunks = [Image.new("RGB", (16, 16), (184, 56, 49))], PngImagePlugin.PngInfo()
+    chunks.add(b"cICP", bytes([12, 13, 0, 1]))
+    avif = bytearray(saved(in_p3, "AVIF"))
+    struct.pack_into(">HH", avif, avif.index(b"nclx") + 4, 12, 13)
+    for content in (saved(in_p3, "PNG", pnginfo=chunks), avif):
+        assert read(content).frame(0).getpixel((8, 8)) == pytest.approx((200, 40, 40), abs=5)
+
+
+def test_a_mov_may_start_with_padding(read):
+    assert read(clip(frames(2), "mov").replace(b"ftyp", b"free", 1)).frame_count == 2
 
 
 def test_a_colour_profile_is_applied_and_a_broken_one_is_not(read):
