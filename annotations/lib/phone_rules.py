@@ -61,6 +61,6 @@ def _two_sentences(rules: Rules) -> str:
     listed = {each.casefold().rstrip(".") for each in (*server.ABBREVIATIONS, *rules.abbreviations)}
     plain = sorted(each for each in listed if re.fullmatch(r"[^\s!-/:-@\[-`{-~]+", each))
     short = "|".join([server.SHORTENED.pattern.replace("$", r"\."), *plain, r"\S*\p{Lu}\S*"])
-    stop = rf"(?<!(?:^| )(?:{short}))\. (?!\p{{Ll}})"
+    stop = rf"(?<!(?:^| )(?:{short}|\p{{Ll}}{{2}}))\. (?!\p{{Ll}})"
     quotes = r"""["'“”„«»‹›(（「『《‘‚’]"""
-    return rf"^(?!.*{quotes})(?:.* )?{word} {word}(?: ?[।۔؟] ?|{stop}){word} {word}"
+    return rf"^(?!.*{quotes})(?:.* )?{word} {word}(?: ?। ?| ?۔ |{stop}){word} {word}"

@@ -30,19 +30,27 @@ QUOTED = regex.compile(
     r"""|(?<![\p{Ll}\p{Lu}])['’].*?['’](?!\p{Ll})"""
 )
 # A full stop ends a sentence only before a space; the other marks need none. Unicode also lists
-# the commas of Burmese, Javanese and Balinese. A sentence goes on if a small letter follows ! or ?.
-SENTENCE_END = regex.compile(
-    r"(?<!\.)\. (?!\p{Nd})|(?![.၊꧈᭞]|[!?]+ ?[\p{Ll},–—])[\p{Sentence_Terminal}|]"
+# the commas of Burmese, Javanese and Balinese.
+SENTENCE_END = regex.compile(r"(?<!\.)\. (?!\p{Nd})|(?![.၊꧈᭞])[\p{Sentence_Terminal}|]")
+# Marks that may well stand inside a sentence.
+IN_DOUBT = regex.compile(
+    r"[!?؟]+(?= ?[\p{Ll}\p{Lo},–—])"  # speech without quotation marks, and no capital after it
+    r"|(?<= [¡¿]?\p{Lu}\p{L}*)[!?]+"  # a shout or a title: Mamma Mia!
+    r"|(?<=\b(?:\p{Lu}\p{Ll}{1,4}|\p{Ll}{2}))\.(?= \p{Lu}\p{Ll}{4})"  # before a name: Avda. Madrid
+    r"|(?<=\b\p{L}{1,3})۔(?=\p{L}{1,3}\b)"  # between Urdu initials
 )
-# Before a full stop: initials, a number, a word with no vowel, or one syllable of an Indic script.
+# Before a full stop: initials, a number, a word with no vowel or a street. In an Indic script, a
+# Latin letter's name, such as em or ar, or one syllable.
 SHORTENED = regex.compile(
     r"\S*\.\S+|\p{Lu}\p{Ll}?|\p{Nd}+|[B-DF-HJ-NP-TV-XZb-df-hj-np-tv-xzś][b-df-hj-np-tv-xzł]+"
+    r"|\p{L}+str|[एआএআએઆਏਐਆଏଆஎஆఎఆಎಆഎആ]\p{L}[्্੍્୍்్್്]?"
     r"|(?!(?:है|हैं|हो|था|थी|थीं|थे|छ|છે|ਹੈ|ਸੀ|না)$)(?:\p{L}[्্੍્୍்్್്])*\p{L}\p{M}*"
 )
 # Titles and the like that the pattern misses. They serve every language, besides its own list.
 ABBREVIATIONS = (
     *("prof", "ca", "etc", "dra", "sra", "srta", "ing", "dott", "doç", "mevr", "mme", "mlle"),
     *("capt", "col", "gen", "rev", "gov", "ave", "ul", "bijv", "ул", "пр", "св", "проф"),
+    *("univ", "corp", "inc", "assoc", "apt", "tp", "вул", "пер", "פרופ"),
     *("श्रीमती", "उदा", "ശ്രീമതി", "പ്രൊഫ", "അഡ്വ", "ഉദാ", "శ్రీమతి", "ప్రొఫె", "ఉదా"),
     *("ಶ್ರೀಮತಿ", "ಉದಾ", "શ્રીમતી", "মোসা", "ดร", "ผศ", "รศ"),
 )
@@ -90,7 +98,8 @@ class Rules:
     def for_script(cls, script: str) -> "Rules":
         """Return the rules of a language that has no preset."""
         if script in UNSPACED_SCRIPTS:
-            return cls(script=script, unit="characters", min_length=5, max_length=250)
+            least = 3 if script_share("字", script) else 5  # one such character can be a word
+            return cls(script=script, unit="characters", min_length=least, max_length=250)
         return cls(script=script)
 
 
@@ -179,7 +188,7 @@ def _spelling(text: str) -> str:
 
 def _has_two_sentences(text: str, rules: Rules) -> bool:
     """Only where that is plain: a refusal stops honest work, and a miss does little harm."""
-    text = QUOTED.sub(" Quote", text)
+    text = IN_DOUBT.sub("", QUOTED.sub(" Quote", text))
     abbreviations = {word.casefold().rstrip(".") for word in (*ABBREVIATIONS, *rules.abbreviations)}
     cuts = [0]
     for end in SENTENCE_END.finditer(text):

@@ -55,6 +55,14 @@ def codes(text, tag, earlier=()):
         ("zh", "女孩在看YouTube。"),
         ("ko", "소년이 PlayStation을 한다."),
         ("tr", "Çocuklar oynuyor."),
+        ("ja", "猫が寝る。"),
+        ("es", "Un taxi cruza la Avda. Libertad de noche."),
+        ("ru", "Дети стоят у школы им. Пушкина утром."),
+        ("de", "Ein Bus hält in der Hauptstr. Ecke Markt."),
+        ("en", "A girl sings Mamma Mia! On a small stage."),
+        ("ta", "ஒரு பெண் எம். ஜி. ஆர். சிலையைப் பார்க்கிறாள்."),
+        ("ur", "ایک آدمی ٹی۔وی دیکھ رہا ہے۔"),
+        ("ar", "رجل يسأل أين أنت؟ ثم يمشي بعيدا"),
     ],
 )
 def test_honest_sentences_pass(tag, text):
