@@ -76,6 +76,8 @@ def _items(
             if cells.get("reject") or cells.get("status", "").lower() == "rejected":
                 layout.note("left out {} rejected", row.line)
                 break
+            if cells.get("worker") == "":  # Turkle lets people work without an account
+                cells["worker"] = f"anonymous-{row.line}"
             if width > 1 and len(places.get("item", ())) == 1:
                 cells["item"] += f"-{n + 1}"
             if cells[answer]:

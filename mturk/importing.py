@@ -13,7 +13,7 @@ from annotations.jobs.changes import Result
 from annotations.lib.advice import option
 from annotations.lib.errors import Refused
 from annotations.lib.reading import Caption, Options, Row, Table
-from annotations.lib.reading.captions import PIVOT, TEXT
+from annotations.lib.reading.captions import PIVOT, TEXT, one_by_one
 from annotations.lib.reading.columns import in_language
 from annotations.lib.reading.table import parse_cell, parse_cells
 from annotations.lib.writing import csv_chunks
@@ -76,7 +76,7 @@ def _captions(table: Table[Row], lang: str) -> Table[Caption]:
         except ValueError as error:
             problems.append((row.line, str(error)))
     table.layout.refuse(problems)
-    return Table(captions, table.layout)
+    return Table(one_by_one(captions, table.layout), table.layout)
 
 
 def _ratings(table: Table[Row], file: Path, **choices: Any) -> Result:

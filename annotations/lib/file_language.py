@@ -1,13 +1,15 @@
 """Whether a file's sentences are plainly in another language than the one that was named."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
+from annotations.lib import strays
 from annotations.lib.advice import give, option
 from annotations.lib.errors import Refused
 from annotations.lib.languages import name_of, resolve
-from annotations.lib.reading import Table, TextPair
+from annotations.lib.reading import Layout, Table, TextPair
+from annotations.lib.reading.scratch import Rows
 from annotations.lib.rules import script_share
 from annotations.lib.signals import language, quote
 from annotations.lib.text import tokens
@@ -66,9 +68,26 @@ def check_script(
         )
 
 
-def check_pairs(table: Table[TextPair], languages: Sequence[str], scripts: Iterable[str]) -> None:
+def check_pairs(table: Table[TextPair], languages: Sequence[str], scripts: Sequence[str]) -> None:
+    """Refuse a file in other languages, and take single such pairs out of the table."""
     some = list(islice(table, 0, None, len(table) // SAMPLE + 1))
     sides = [pair.source for pair in some], [pair.target for pair in some]
     for texts, tag, own in zip(sides, languages, scripts, strict=True):
         check(table.layout.name, texts, tag, "pair")
         check_script(table.layout.name, texts, tag, own, "pair")
+    first, second = map(strays.finder, sides, languages, scripts)
+
+    def kept() -> Iterator[TextPair]:
+        for pair in table:
+            if (wrong := first(pair.source)) or second(pair.target):
+                table.layout.note(strays.NOTE + resolve(languages[not wrong]).name, pair.line)
+            else:
+                yield pair
+
+    table.rows = Rows(kept())
+    if not table:
+        raise nothing_left(table.layout)
+
+
+def nothing_left(layout: Layout) -> Refused:
+    return Refused(f"{layout} That leaves nothing. {give('trust_language', True)} to keep them.")

@@ -111,3 +111,10 @@ def test_a_real_batch_becomes_ratings(crowd):
     crowd(*command, *(f"--label={label}={score}" for label, score in scores.items()))
     [result] = json.loads(crowd("report", "old", "--json")[0])["conditions"].values()
     assert (result["n"], result["mean"]) == (126, pytest.approx((22 * 5 + 18 * 3 + 86) / 126))
+
+
+def test_turkles_anonymous_raters_count_one_by_one(db, crowd, tmp_path):
+    path = tmp_path / "turkle.csv"
+    path.write_text("HITId,WorkerId,Answer.score,Turkle.Username\n1,,4,\n1,,5,\n1,7,3,asha\n")
+    flags = ["--task=rate", "--name=r", "--column", "score=Answer.score"]
+    assert "Imported 3 ratings" in crowd("import_batch", path, *flags)[1]

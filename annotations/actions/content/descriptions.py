@@ -7,13 +7,13 @@ from operator import itemgetter
 import regex
 
 from annotations.actions import bulk
-from annotations.lib import file_language
+from annotations.lib import file_language, strays
 from annotations.lib.advice import option
 from annotations.lib.errors import Refused
 from annotations.lib.judgements import NO_OUTPUT
 from annotations.lib.languages import resolve, script_class
 from annotations.lib.overlap import mean_overlap_f1
-from annotations.lib.reading import Caption
+from annotations.lib.reading import Caption, Layout
 from annotations.lib.reading.limits import MAX_DESCRIPTIONS
 from annotations.lib.reading.scratch import Scratch
 from annotations.lib.text import clean
@@ -22,6 +22,7 @@ from annotations.models.content import SentenceQuerySet
 from annotations.reports.quality.presets import preset
 
 DESCRIPTIONS = "SELECT key, text FROM said WHERE text != '' AND NOT still"
+WRITTEN = "FROM said WHERE text != ''"
 FORGET = (
     "DELETE FROM said WHERE rowid = (SELECT rowid FROM said WHERE key = ?1 AND text = ?2 "
     "AND still = (?3 != '') AND (?3 = '' OR ?4 = (SELECT frame FROM pivots WHERE key = ?1)))"
@@ -85,15 +86,26 @@ class Incoming(Scratch):
         self.fill("scores", "key, score", _scores(described), "key")
         return known
 
-    def check_language(self, name: str) -> None:
-        written = "SELECT text FROM said WHERE text != ''"
-        step = self.count(written) // file_language.SAMPLE + 1
-        some = [text for (text,) in islice(self.run(f"{written} ORDER BY rowid"), 0, None, step)]
-        file_language.check(name, some, self.language)
-        if not self.system:  # A model may well fail to write the script, and is judged for that.
-            file_language.check_script(
-                name, some, self.language, preset(self.language).rules.script
-            )
+    def check_language(self, layout: Layout) -> None:
+        """Refuse a file in another language, and empty the text of single such rows."""
+        tag, some = self.language, self._sample(file_language.SAMPLE)
+        file_language.check(layout.name, some, tag)
+        if self.system or not some:  # A model may fail to write the language, and is judged for it.
+            return
+        scripts = preset(tag).rules.script
+        file_language.check_script(layout.name, some, tag, scripts)
+        is_stray = strays.finder(self._sample(strays.SAMPLE), tag, scripts)
+        said = self.run(f"SELECT rowid, line, text {WRITTEN} ORDER BY rowid")
+        for row, line in [(row, line) for row, line, text in said if is_stray(text)]:
+            self.run("UPDATE said SET text = '' WHERE rowid = ?", [row])
+            layout.note(strays.NOTE + resolve(tag).name, line)
+        if not self.run(f"SELECT 1 {WRITTEN}").fetchone():
+            raise file_language.nothing_left(layout)
+
+    def _sample(self, size: int) -> list[str]:
+        step = self.count(f"SELECT 1 {WRITTEN}") // size + 1
+        said = self.run(f"SELECT text {WRITTEN} ORDER BY rowid")
+        return [text for (text,) in islice(said, 0, None, step)]
 
     def in_other_scripts(self) -> list[int]:
         """The lines with a sentence that has no letter of the language's scripts."""

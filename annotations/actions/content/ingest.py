@@ -76,7 +76,7 @@ def import_pivots(
     )  # fmt: skip
     incoming = Incoming(catalogue.captions, tag, condition=Pivot.Type.GIF)
     if not trust_language:
-        incoming.check_language(catalogue.captions.layout.name)
+        incoming.check_language(catalogue.captions.layout)
     if not target.pk and tag == target.language:  # before a collection is made for them
         incoming.check_counts()
     with bulk.importing():
@@ -130,7 +130,9 @@ def import_sentences(
     actor: str = "command",
 ) -> Imported:
     tag = resolve(language).tag
-    table = read_captions(path, options, language=tag, pivots=pivots, bare=bool(system))
+    table = read_captions(
+        path, options, language=tag, pivots=pivots, bare=bool(system), split=not system
+    )
     if not any(caption.text for caption in table):
         raise Refused(
             f"{table.layout} It has no sentences. Check {option('lang')} and the columns."
@@ -157,9 +159,9 @@ def add_sentences(
     tag, system = resolve(language).tag, _name(system, "system")
     incoming = Incoming(table, tag, system, condition or "")
     empty = _keep_empty_outputs(incoming) if system else 0
-    incoming.run("DELETE FROM said WHERE text = ''")
     if not trust_language:
-        incoming.check_language(table.layout.name)
+        incoming.check_language(table.layout)
+    incoming.run("DELETE FROM said WHERE text = ''")
     with bulk.importing():
         Collection.objects.select_for_update(no_key=True).get(pk=collection.pk)
         before = undoing.highest_ids()

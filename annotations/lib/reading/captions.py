@@ -11,14 +11,15 @@ from typing import NamedTuple
 from annotations.lib.advice import option
 from annotations.lib.errors import Refused
 from annotations.lib.languages import is_named
-from annotations.lib.reading import keys, limits, nested
+from annotations.lib.reading import keys, limits, lists, nested
 from annotations.lib.reading.aligned import scan_aligned
 from annotations.lib.reading.columns import Column, in_language
 from annotations.lib.reading.options import DEFAULTS, Options
 from annotations.lib.reading.table import MOST_PROBLEMS, Layout, Problem, Row, Table, scan
 
 RUN_ON = re.compile(rf"{keys.SUFFIX}(?:{keys.NUMBER})?[\s,;|]+\S", re.IGNORECASE)
-NOTHING = {"nan", "NaN", "NA", "N/A", "n/a", "NULL", "null", "None", "\\N"}  # as programs write it
+# As programs write it.
+NOTHING = {"nan", "NaN", "NA", "<NA>", "N/A", "n/a", "NULL", "null", "None", "\\N", "undefined"}
 OFFSET = re.compile(r"[\d:]{1,8}(?:\.\d+)?")  # into a video, and not a time of the calendar
 
 
@@ -36,7 +37,7 @@ def _key(cell: str) -> str:
 
 
 def sentence(cell: str) -> str | None:
-    if nested.is_packed(cell):
+    if nested.is_packed(cell) or cell == "[object Object]":
         raise ValueError("is a list or an object. Put one sentence in each cell")
     if len(cell) > limits.MAX_SENTENCE:
         raise ValueError(f"is over {limits.MAX_SENTENCE:,} characters")
@@ -77,16 +78,30 @@ TEXT = Column(
     looks=is_prose,
     advice=lambda: f", or give a line-aligned list of pivots with {option('pivot_list')}",
 )
-LANGUAGE = Column("language", ("lang",), required=False, needs_heading=True)
+LANGUAGE = Column(
+    "language",
+    _names("lang language_code lang_code language_tag language_name caption_language caption_lang"),
+    required=False,
+    needs_heading=True,
+)
+STATUS = Column("AssignmentStatus", required=False, needs_heading=True)  # in MTurk's results
 CONDITION = Column("condition", required=False, needs_heading=True)
+TIMES = _names("time timestamp sec secs seconds ms frame offset")
+
+
+def _moment(*words: str) -> str:
+    """start, start_ms, time_start and so on."""
+    return " ".join(f"{word} {word}_{time} {time}_{word}" for word in words for time in TIMES)
+
+
 # The rest of a key. These are read only to see whether the pivot column is the whole of it.
 KEY_PARTS = [
     Column(part, _names(names), required=False, needs_heading=True, many=True)
     for part, names in {
         "folder": "directory dir",
         "segment": "segment_id segment_index clip_id clip_index clip_number",
-        "start": "start_time start_sec start_seconds start_frame time_start",
-        "end": "end_time end_sec end_seconds end_frame time_end",
+        "start": _moment("start", "begin") + " timestamp",
+        "end": _moment("end", "stop"),
     }.items()
 ]
 
@@ -99,29 +114,52 @@ def read_captions(
     bare: bool = False,
     pivots: str | Path | None = None,
     keyed: bool = True,
+    split: bool = False,
 ) -> Table[Caption]:
     """One Caption a description, whether a row has one or several.
 
     `language` picks among columns or rows in several languages. `bare` keeps pivots that have no
     description. `pivots` is a list of keys that is line-aligned with the sentences in `path`.
-    Unless `keyed`, the sentences need no pivots.
+    Unless `keyed`, the sentences need no pivots. `split` parts a table's cell at the bars or line
+    breaks between descriptions.
     """
     text = in_language(TEXT, language) if language else TEXT
     if pivots:
         files = [(PIVOT, Path(pivots)), (text, Path(path))]
         aligned, layout = scan_aligned(files, options.encoding)
-        lone = {"language": None, "condition": None}
+        lone = {"language": None, "condition": None, STATUS.name: None}
         rows: Iterable[Row] = (Row(row.line, row.values | lone) for row in aligned)
     else:
         columns = [replace(PIVOT, required=keyed), replace(text, required=not bare)]
-        rows, layout = scan(Path(path), [*columns, LANGUAGE, CONDITION, *KEY_PARTS], options)
+        rows, layout = scan(
+            Path(path), [*columns, LANGUAGE, CONDITION, STATUS, *KEY_PARTS], options
+        )
         parts = {part.name: layout.columns.pop(part.name, []) for part in KEY_PARTS}
         layout.ignored += chain(*parts.values())
         chosen = any(PIVOT.rank(name) is not None for name in options.columns)
         if keyed and not chosen and any(parts.values()):
             headings = chain(parts.pop("folder"), layout.columns.get("pivot", []), *parts.values())
             rows = _with_whole_keys(rows, layout, [heading.strip('"') for heading in headings])
-    return Table(_captions(rows, layout, language, bare, keyed), layout)
+    captions = _captions(rows, layout, language, bare, keyed)
+    return Table(one_by_one(captions, layout) if split and not pivots else captions, layout)
+
+
+def one_by_one(captions: Iterable[Caption], layout: Layout) -> Iterator[Caption]:
+    """Part the texts that list several descriptions."""
+    problems: list[Problem] = []
+    for caption in captions:
+        if not (caption.text and lists.may_hold_several(caption.text)):
+            yield caption
+            continue
+        try:
+            texts = lists.split(caption.text)
+        except ValueError as error:
+            problems.append((caption.line, f"the sentence {caption.text[:60]!r} {error}"))
+            continue
+        if len(texts) > 1:
+            layout.note("found several descriptions in {}", caption.line)
+        yield from (caption._replace(text=text) for text in texts)
+    layout.refuse(problems)
 
 
 def _with_whole_keys(rows: Iterable[Row], layout: Layout, headings: list[str]) -> Iterator[Row]:
@@ -154,6 +192,9 @@ def _captions(
         key, texts = cells["pivot"], [*filter(None, cells["sentence"])]
         if cells["language"] and not wanted(cells["language"]):
             layout.note("skipped {} in other languages", row.line)
+            skipped += 1
+        elif cells[STATUS.name] == "Rejected":
+            layout.note("left out {} rejected", row.line)
             skipped += 1
         elif texts and (key or not keyed):
             condition = (cells["condition"] or "").lower()

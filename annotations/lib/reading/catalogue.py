@@ -38,7 +38,9 @@ def read_catalogue(
         files, others = _media(path, store)
         catalogue = Catalogue(_listing(path, files), files, True)
     else:
-        table = read_captions(path, options, language=language, bare=True, pivots=pivots)
+        table = read_captions(
+            path, options, language=language, bare=True, pivots=pivots, split=True
+        )
         if media:
             files, others = _media(media, store)
         else:

@@ -21,6 +21,7 @@ KEY = re.compile(
     r"(?: *(\|)| +(?![ ,;]))[^\t]+",
     re.IGNORECASE,
 )
+NUMBERED = re.compile(r"\S+ +\d[\d.:]*[ #|]")
 LONGEST_CELL = 20  # lines that one quoted cell of a TSV may span
 
 csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_LINE))
@@ -43,6 +44,11 @@ def read(
         )
     lines = chain(head, lines)
     if delimiter == " " and _after_keys(written) == " ":
+        if len(written) > 1 and all(map(NUMBERED.match, written)):
+            raise Refused(
+                f"{name} has numbers between each key and its sentence, as in {written[0][:60]!r}. "
+                "Put tabs between its columns."
+            )
         rows = _key_and_rest(lines)
     elif delimiter in "\t|":
         width = usual(line.count(delimiter) + 1 for line in written)

@@ -104,7 +104,8 @@ class Finder:
                 if not found:
                     raise self._ask(column, f"has no column {spot!r}", header)
                 places[column.name] = list(dict.fromkeys(places.get(column.name, []) + found))
-                if len(found if column.join else places[column.name]) > 1 and not column.many:
+                spans = column.join and len(self.chosen[column.name]) > 1
+                if len(places[column.name]) > 1 and not (column.many or spans):
                     raise self._ask(column, f"has several columns for {column.name}", header)
         return places
 

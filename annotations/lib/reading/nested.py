@@ -18,6 +18,9 @@ PACKED = re.compile(
     rf"""[\[{{(][\s\[{{(]*+(?:[\]}}]+\Z|(?:{STRING.pattern})\s*"""
     r"""(?::|,?\s*["']|,\s*(?:[\d\[{]|null|None)|[,\s]*[\]}][\s\]}]*\Z|,\)\Z))"""
 )
+# As R, NumPy and others print a list: c("a", "b") or array(['a', 'b'], dtype=object).
+CALL = re.compile(r"""[A-Za-z_.]{1,20}\((["'\[].*["'\]])(?:, dtype=\S{1,20})?\)""", re.DOTALL)
+BYTES = re.compile(rf"b(?:{STRING.pattern})")  # as Python prints text that it has not decoded
 
 
 def flatten(value: Any, key: str = "", depth: int = 0) -> Iterator[tuple[str, str]]:
@@ -34,19 +37,32 @@ def flatten(value: Any, key: str = "", depth: int = 0) -> Iterator[tuple[str, st
     elif isinstance(value, (list, tuple, GeneratorType)):
         for part in value:
             yield from flatten(part, key, depth + 1)
+    elif isinstance(value, set):
+        yield from flatten(sorted(value, key=str), key, depth)
     else:
         yield key, cell_text(value)
 
 
 def is_packed(cell: str) -> bool:
-    return BARS in cell or (cell.startswith(("[", "{", "(")) and bool(PACKED.match(cell)))
+    if cell[:1] in "[{(":
+        return BARS in cell or bool(PACKED.match(cell))
+    return BARS in cell or (cell[-1] in ")'\"" and bool(_call(cell) or BYTES.fullmatch(cell)))
+
+
+def _call(cell: str) -> str:
+    """The list inside a call, if the cell is one."""
+    inner = f"[{found[1]}]" if (found := CALL.fullmatch(cell)) else ""
+    return inner if PACKED.match(inner) else ""
 
 
 def unpack(cell: str) -> list[tuple[str, str]]:
     """The named texts in a packed cell, as JSON, Python or NumPy wrote them."""
-    if not PACKED.match(cell):
+    cell = _call(cell) or cell
+    if not (PACKED.match(cell) or BYTES.fullmatch(cell)):
         return [("", part) for part in cell.split(BARS)]
     try:
+        if BYTES.fullmatch(cell):
+            return [("", ast.literal_eval(cell).decode())]
         try:
             return list(flatten(json.loads(cell, strict=False)))
         except json.JSONDecodeError:

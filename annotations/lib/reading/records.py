@@ -64,6 +64,8 @@ def _records_in(source: Source, headings: Headings, notes: list[str]) -> tuple[s
     coco = {"images", "annotations"}
     lists: dict[str | None, int] = {}  # how many wanted columns the first record of each has
     names_a_file, by_file, last = False, True, None
+    names: list[str] = []
+    shapes = set()  # of the values; there is one if each is a column
     for key, value, listed in Document(source).parts():
         if key != last:
             coco.discard(last := str(key))
@@ -72,6 +74,9 @@ def _records_in(source: Source, headings: Headings, notes: list[str]) -> tuple[s
             # Also {"video7": ["…"]}, but not {"train2014": [{…}]} or {"caption1": ["…"]}.
             an_id = not listed and isinstance(value, list) and any(map(str.isdigit, last))
             by_file = by_file and (_is_file(key) or (an_id and not headings([last])))
+            if len(names) <= MOST_LISTS:
+                names.append(last)
+                shapes.add(None if listed or len(names) > MOST_LISTS else _shape(value))
             names_a_file = names_a_file or _is_file(value)
             if listed and len(lists) <= MOST_LISTS:
                 lists[key] = headings([name for name, _ in _fields(value, source.name)])
@@ -87,7 +92,17 @@ def _records_in(source: Source, headings: Headings, notes: list[str]) -> tuple[s
             {"pivot": key, "caption": (value for _, value, _ in group)}
             for key, group in groupby(parts, itemgetter(0))
         )
+    if len(shapes) == 1 and all(shapes) and headings(names) >= 2:  # as pandas writes a table
+        columns = {key: [*v.values()] if isinstance(v, dict) else v for key, v, _ in parts}
+        rows = zip(*columns.values(), strict=True)
+        return "JSON", (dict(zip(columns, row, strict=True)) for row in rows)
     return "JSON", [({key: value} for key, value, _ in parts)]
+
+
+def _shape(value: Any) -> int | None:
+    if isinstance(value, dict):
+        return hash(tuple(value))
+    return len(value) if isinstance(value, list) else None
 
 
 def _is_file(value: Any) -> bool:

@@ -21,7 +21,7 @@ class Checked(NamedTuple):
 def of_file(file: Path, lang: str, reading: dict[str, Any]) -> Checked:
     preset = presets.preset(lang)
     tag = preset.language.tag
-    table = read_captions(file, Options(**reading), language=tag, keyed=False)
+    table = read_captions(file, Options(**reading), language=tag, keyed=False, split=True)
     rows = [(caption, clean(caption.text, tag)) for caption in table]
     distinct = dict.fromkeys(text for _, text in rows)
     problems = {s: check(s, preset.rules) for s in track(distinct, "Checking", len(distinct))}

@@ -97,7 +97,36 @@ def test_unknown_pivots_are_refused_unless_skipped(load):
 
 def test_text_in_another_script_is_pointed_out(load):
     assert "another script" in load("pivots", "a.gif\tएक नाव\n", "--trust-language")
-    assert "no letters: line 2." in load("pivots", "b.gif\ta small boat\nc.gif\tएक नाव\n")
+
+
+def test_single_rows_that_are_plainly_not_the_language_are_left_out_and_named(load):
+    english = ["a fox jumps over a log", "एक नाव डोलती है", "0.25", "https://gifs.invalid/a.gif"]
+    english += ["un petit garçon mange du pain dans la cuisine", "two hens are pecking at the corn"]
+    rows = "".join(f"{n}.gif\t{text}\n" for n, text in enumerate(english))
+    assert "left out 4 as plainly not English (lines 2, 3, 4, 5)" in load("pivots", rows)
+    assert (Pivot.objects.count(), Sentence.objects.count()) == (6, 2)
+
+    hindi = [
+        "लोमड़ी लकड़ी पर कूदती है",
+        "एक नाव लहरों पर डोलती है",
+        "ek murgi dana chug rahi hai",
+        english[0],
+    ]
+    rows = "".join(f"{n}.gif\t{text}\n" for n, text in enumerate(hindi))
+    said = load("sentences", rows, "--lang", "hi")
+    assert "plainly not Hindi (line 4)" in said
+    assert "in another script or with no letters: line 3." in said
+    assert "Added 1 sentence" in load("sentences", rows, "--lang", "hi", "--trust-language")
+
+    rows = f"{hindi[0]}\t{english[0]}\n{english[5]}\t{english[5]}\n{hindi[1]}\ta boat is rocking\n"
+    assert "not Hindi (line 2)" in load("corpus", rows, "--pair", "hi-en", "--name", "old")
+    assert Sentence.objects.filter(language="hi", text=english[5]).count() == 0
+
+
+def test_a_models_output_is_stored_as_it_came(load):
+    load("pivots", "a.gif\ta fox\nb.gif\ta hen\n")
+    rows = "a.gif\ta fox jumps high | a fox sits down\nb.gif\t404\n"
+    assert "Added 2 sentences" in load("sentences", rows, "--lang", "en", "--system", "m")
 
 
 @pytest.mark.parametrize(

@@ -225,3 +225,61 @@ def test_real_files_lose_no_sentence(name):
 def test_a_column_of_ids_is_not_taken_for_indonesian(tmp_path, header):
     rows = read(tmp_path, f"{header}\n1,a.gif,kucing tidur\n", language="id")
     assert rows == [["a.gif", "kucing tidur"]]
+
+
+FOX, HEN = "a fox jumps high", "the hen is sitting"
+
+
+@pytest.mark.parametrize(
+    ("cell", "texts"),
+    [
+        (f"{FOX} | {HEN}", [FOX, HEN]),
+        (f"{FOX};{HEN}", [FOX, HEN]),
+        (f"{FOX}.; {HEN}.", [f"{FOX}.", f"{HEN}."]),
+        (f"1. {FOX}\n2. {HEN}", [FOX, HEN]),
+        ("नाव डोलती है।\nमुर्गी बैठी है।", ["नाव डोलती है।", "मुर्गी बैठी है।"]),
+        (f'c("{FOX}", "{HEN}")', [FOX, HEN]),
+        (f"array(['{FOX}', '{HEN}'], dtype=object)", [FOX, HEN]),
+        (f'{{"{FOX}","{HEN}"}}', [FOX, HEN]),
+        ("b'un caf\\xc3\\xa9 noir'", ["un café noir"]),
+        (f"{FOX}; {HEN}", None),
+        (f"{FOX}\nover the old fence", None),
+        ("a sign says IN | OUT", None),
+        ("a cat and a dog &amp;a hen sit still", None),
+        ("नाव डोल रही है | मुर्गी उस पर बैठी है |", None),
+    ],
+)
+def test_a_list_is_parted_however_it_was_written(tmp_path, cell, texts):
+    found = read(tmp_path, WAYS["csv"]([["image", "text"], ["a.jpg", cell]]), split=True)
+    assert [text for _, text in found] == (texts or [cell])
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (f"a.jpg\t[{FOX}, {HEN}]\n", "line 1.*list with no quotes"),
+        (f"clip7 0.0 6.9##{FOX}\nclip7 8.0 9.5##{HEN}\n", "numbers between each key"),
+        (f"video,begin_ms,text\nv1,0,{FOX}\nv1,9000,{HEN}\n", "pivot=begin_ms"),
+    ],
+)
+def test_what_cannot_be_parted_safely_is_refused(tmp_path, content, cause):
+    with pytest.raises(Refused, match=cause):
+        read(tmp_path, content, split=True)
+
+
+def test_a_list_of_times_can_be_part_of_a_key(tmp_path):
+    rows = json.dumps([{"video": "v1", "timestamp": [n, 9], "text": FOX} for n in (1, 4)])
+    spanning = Options(columns={"pivot": ["video", "timestamp"]})
+    assert read(tmp_path, rows, spanning) == [["v1_1_9", FOX], ["v1_4_9", FOX]]
+
+
+@pytest.mark.parametrize("column", [list, lambda cells: dict(enumerate(cells))])
+def test_json_may_hold_a_table_column_by_column(tmp_path, column):
+    pivots, texts = zip(*ROWS, strict=True)
+    assert read(tmp_path, json.dumps({"image": column(pivots), "caption": column(texts)})) == ROWS
+
+
+def test_rejected_work_and_other_languages_are_left_out_of_any_table(tmp_path):
+    rows = "AssignmentStatus,Input.gif,language_code,Answer.text\n"
+    rows += f"Approved,a.gif,en,{FOX}\nRejected,a.gif,en,{HEN}\nApproved,a.gif,sco,{HEN}\n"
+    assert read(tmp_path, rows, language="en") == [["a.gif", FOX]]
