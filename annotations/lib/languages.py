@@ -184,7 +184,8 @@ def _tag_and_script(language: "langcodes.Language") -> tuple[str, str | None]:
 
     language = language.prefer_macrolanguage()
     if not _likely_script(language):  # Babel knows newer codes than langcodes, such as kok for gom
-        newer = get_global("language_aliases").get(language.language, language.language)
+        code = str(language.language)
+        newer = get_global("language_aliases").get(code, code)
         language = language.update_dict({"language": newer.partition("_")[0]})
     if language.territory == "001":  # the world, as in Modern Standard Arabic
         language = language.update_dict({"territory": None})
