@@ -34,6 +34,7 @@ def index(request: HttpRequest) -> HttpResponse:
         money=overview.money(campaigns),
         pass_rate=100 * sum(controls) / len(controls) if controls else None,
         at_work=overview.at_work()[:SHOWN],
+        offline=overview.offline()[:SHOWN],
         working=overview.at_work().count(),
     )
 

@@ -45,6 +45,7 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         now=progress.of(campaign),
         url=campaign.via.url(campaign),
         advice=link.sharing_advice() if campaign.via.has_links else "",
+        offline=overview.offline().filter(campaign=campaign)[:SHOWN],
         at_work=overview.at_work().filter(campaign=campaign)[:SHOWN],
         bonuses=overview.unknown_bonuses().filter(assignment__campaign=campaign)[:SHOWN],
         submissions=overview.unanswered().filter(posting__campaign=campaign)[:SHOWN],

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from decimal import Decimal
 from statistics import median
+from typing import Any
 
-from django.db.models import Count, Q, QuerySet, Sum
+from django.db.models import Count, Min, Q, QuerySet, Sum
 from django.utils import timezone
 
 from annotations.models import Answer, Assignment, Campaign, Item, Payment
@@ -197,6 +198,15 @@ def at_work() -> QuerySet[Assignment]:
         state=State.STARTED, held_for=Assignment.HeldFor.NOW, deadline__gt=timezone.now()
     )
     return started.select_related("worker", "campaign").order_by("deadline")
+
+
+def offline() -> QuerySet[Any]:
+    """Who has taken tasks away, how many of them have yet to come, and when the first is due."""
+    away = Assignment.objects.filter(
+        state=State.STARTED, held_for=Assignment.HeldFor.OFFLINE, deadline__gt=timezone.now()
+    )
+    people = away.values("worker", "worker__name")
+    return people.annotate(tasks=Count("pk"), due=Min("deadline")).order_by("due", "worker")
 
 
 def money(campaigns: Sequence[Campaign]) -> dict[str, tuple[Decimal, Decimal]]:

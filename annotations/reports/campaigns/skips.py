@@ -41,6 +41,6 @@ def problems(campaigns: Iterable[int]) -> dict[int, str]:
     return {
         campaign: f"Pivots that workers could not describe: {len(each):,}, such as "
         f"{', '.join(sorted(each)[:NAMED])}. No new task asks for them until you exclude or "
-        f"keep each: see {operation('exclude_pivot')}."
+        f"keep each. The pivots' page lists them as skipped; use {operation('exclude_pivot')}."
         for campaign, each in keys.items()
     }

@@ -139,11 +139,13 @@ def test_someone_who_may_not_go_on_can_still_deliver(client, publish, stop):
     assert not Assignment.objects.filter(state="started").exists()
 
 
-def test_offline_tasks_keep_their_places_and_money_until_given_back(client, publish):
+def test_offline_tasks_keep_their_places_and_money_until_given_back(client, admin_client, publish):
     phone = Phone(client, campaign := publish(limit=4, offline=3, offline_days=2))
     for _ in range(2):
         phone.ask(offline=1)
     assert [task["offline"] for task in phone.tasks.values()] == [True] * 3
+    for page in "", f"campaigns/{campaign.pk}/":
+        assert "has 3 tasks offline" in admin_client.get(f"/admin/{page}").text
     for name in phone.tasks:
         builders.age(lease(name), hours=47)
     sync()
