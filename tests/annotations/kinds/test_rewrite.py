@@ -13,6 +13,7 @@ from annotations.recruiters import link
 from annotations.reports.installation import integrity
 from tests import builders, raters
 from tests.pages import press
+from tests.phones import Phone
 
 MEANINGS = {
     "लड़का": "boy", "लड़की": "girl", "कुत्ता": "dog", "घोड़ा": "horse", "किसान": "farmer",
@@ -136,6 +137,12 @@ def test_a_word_that_is_left_out_is_asked_about_once(client, taught):
     assert press(client, wrong, **typed).context["saved"]
     written = Sentence.objects.get(answer__assignment=assignment)
     assert (written.certainty, written.source) == ("probably", Item.objects.get().first)
+
+
+def test_work_that_was_done_offline_is_not_sent_back_with_that_question(client, taught):
+    (phone := Phone(client, publish(taught, limit=1, offline=1))).ask(offline=1)
+    typed = {"text-1": "Somebody is somewhere out there today.", "certainty-1": "probably"}
+    assert phone.submit(**typed)["sent"]["state"] == "sent"
 
 
 def test_cant_tell_is_paid_and_writes_no_sentence(taught):
