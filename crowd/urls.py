@@ -34,7 +34,8 @@ urlpatterns = [
     path("m/<slug:token>/", market.entry, name="market-entry"),
     path("w/<slug:receipt>/visit/", market.visit, name="market-visit"),
     path("w/<str:token>/turn/", market.turn, name="market-turn"),
-    path("work.js", offline.script, {"name": "work"}, name="script"),
+    path("work.js", offline.script, {"name": "work"}, name="work-script"),
+    path("judging.js", offline.script, {"name": "judging"}, name="judging-script"),
     path("service-worker.js", offline.script, {"name": "service-worker"}),
     path("media/<path:name>", media.serve, name="media"),
 ]

@@ -12,6 +12,7 @@ from tests import builders
 SLOW = (
     "tests/annotations/api/test_generated.py",
     "tests/benchmarks/",
+    "tests/browser/test_mishaps.py",
     "tests/browser/test_review_by_phone.py",
     "tests/browser/test_studies.py",
     "tests/browser/test_reviewing.py",

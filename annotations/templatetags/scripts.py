@@ -11,11 +11,11 @@ from django.urls import reverse
 
 FOLDER = settings.BASE_DIR / "templates/static/work"
 # The files of one script share a scope.
+FIRST = ("common", "store", "sending", "people", "media", "form", "rules")
+LAST = ("market", "time", "tasks", "task_list", "offline", "start")
 PARTS = {
-    "work": (
-        *("common", "store", "sending", "people", "media", "paste", "form", "rules", "judge"),
-        *("typing_switch", "market", "time", "tasks", "task_list", "offline", "start"),
-    ),
+    "work": (*FIRST, "paste", "typing_switch", *LAST),
+    "judging": (*FIRST, "judge", *LAST),
     "service-worker": ("common", "store", "sending", "service_worker"),
 }
 
@@ -34,8 +34,9 @@ def joined(name: str) -> tuple[str, str]:
 
 @register.simple_tag
 @cache
-def script_url() -> str:
-    return f"{reverse('script')}?v={joined('work')[1]}"
+def script_url(judging: bool) -> str:
+    name = "judging" if judging else "work"
+    return f"{reverse(f'{name}-script')}?v={joined(name)[1]}"
 
 
 @register.simple_tag

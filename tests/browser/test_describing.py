@@ -134,9 +134,11 @@ def test_answers_wait_out_a_dropped_connection(phone, url, campaign, fault):
     assert typed(page) == [""] * 5
     page.wait_for_function("() => document.querySelector('video').readyState")
 
+    (box := page.locator("textarea").first).fill("एक")
     page.context.unroute_all(behavior="wait")
     page.context.set_offline(False)
     expect(page.locator(".total")).to_contain_text("0.12")
+    expect(box).to_be_in_viewport()
     assert stored() == sentences
 
 
@@ -145,6 +147,7 @@ def test_a_task_is_one_request_and_the_first_asks_for_a_payee(phone, url, collec
     start(page, url, campaign)
     fill(page, "hi")
     submit(page)
+    expect(page.locator("[data-copy]")).to_be_visible()
     page.fill("#payee", "asha@bank")
     page.locator(".ask-payee button").click()
     expect(page.locator("[data-payee]")).to_contain_text("asha@bank")
@@ -156,6 +159,7 @@ def test_a_task_is_one_request_and_the_first_asks_for_a_payee(phone, url, collec
     submit(page)
     assert [r.method for r in requests if "/w/" in r.url] == ["POST"]
     expect(page.locator(".total")).to_contain_text("0.15")
+    expect(page.locator("[data-payee]")).to_have_count(0)
 
     stocked(page)
     page.get_by_role("button", name="अभी के लिए रुकें").click()
@@ -171,6 +175,8 @@ def test_other_answers_to_a_task_that_was_sent_are_given_back(phone, url, campai
     page.click(".bar .button")
     expect(page.locator("[data-state=lost]")).to_contain_text(sentences[0])
     assert sentences[0] not in stored()
+    page.locator("[data-state=lost] button").click()
+    expect(page.locator("[data-status]")).to_be_empty()
 
 
 def test_clips_come_back_with_the_connection(phone, url, campaign):

@@ -28,8 +28,7 @@ def test_each_kind_is_done_on_a_phone_with_and_without_script(phone, site, colle
         requests = requests_of(page)
         assignment = begin(page, site, campaign)
         # The task page, and all that it needs besides media, as first fetched.
-        own = {r.url: r for r in reversed(requests) if r.url == page.url or "/static/" in r.url}
-        own = {url: request for url, request in own.items() if "people.js" not in url}
+        own = {r.url: r for r in reversed(requests) if r.url == page.url or "?v=" in r.url}
         assert len(own) <= 4
         assert sum(request.sizes()["responseBodySize"] for request in own.values()) <= 24_000
         for name, value in raters.inputs(assignment).items():

@@ -7,15 +7,18 @@ function keepDraft(form) {
   const key = draftKey(form.dataset.task);
   const inputs = all("textarea, input[type=radio], [name^=pasted-]", form);
   const task = form.elements.task && form.elements.task.value;
-  const draft = recall(key) || {};
-  // After a restore, this address may belong to another task.
-  let { answers = {}, seconds = 0 } = draft.task && draft.task !== task ? {} : draft;
-  for (const input of inputs.filter(({ name }) => name in answers)) {
-    if (input.type === "radio") input.checked = input.value === answers[input.name];
-    else input.value = answers[input.name];
-  }
-
-  for (const reason of all("[data-skip]:checked", form)) reason.closest("details").open = true;
+  let [answers, seconds] = [{}, 0];
+  const load = () => {
+    const draft = recall(key);
+    // After a restore, this address may belong to another task.
+    if (draft && (draft.task || task) === task) ({ answers = {}, seconds = 0 } = draft);
+    for (const input of inputs.filter(({ name }) => name in answers)) {
+      if (input.type === "radio") input.checked = input.value === answers[input.name];
+      else input.value = answers[input.name];
+    }
+    for (const reason of all("[data-skip]:checked", form)) reason.closest("details").open = true;
+  };
+  load();
 
   // Only time on the screen is work.
   let [since, visible] = [performance.now(), !document.hidden];
@@ -28,7 +31,11 @@ function keepDraft(form) {
     for (const input of inputs) if (input.type !== "radio" || input.checked) answers[input.name] = input.value;
     keep(key, { answers, task, seconds: secondsWorked(), time: Date.now() });
   };
-  document.onvisibilitychange = () => form.isConnected && (recall(key) ? save() : secondsWorked());
+  document.onvisibilitychange = () => {
+    secondsWorked();
+    // They may have written more in another tab.
+    if (form.isConnected && recall(key)) document.hidden ? save() : load();
+  };
   for (const type of ["input", "change", "submit"]) form.addEventListener(type, save);
 }
 

@@ -22,8 +22,13 @@ function play(video) {
     const alt = video.getAttribute("aria-label");
     const picture = Object.assign(new Image(), { src: original.href, width, height, alt });
     video.replaceWith(picture);
-    original.remove();
-    reloadOnError(picture, () => {});
+    original.hidden = true;
+    if (video.error) return reloadOnError(picture, () => {});
+    // With no signal, the clip that is on the phone is all there is.
+    picture.onerror = () => {
+      picture.replaceWith(video);
+      [original.hidden, video.controls] = [false, true];
+    };
   };
   if (original) original.onclick = (event) => (event.preventDefault(), fallBack());
   reloadOnError(video, fallBack);

@@ -20,7 +20,7 @@ function sendInBackground() {
 
 async function fetchOurs(address) {
   const reply = await fetch(address, { signal: within(300) });
-  if (!reply.ok || (/html/.test(reply.headers.get("Content-Type")) && !isOurs(reply))) throw new Error(`${address} gave ${reply.status}.`);
+  if (!reply.ok || (/html/.test(reply.headers.get("Content-Type")) && !isOurs(reply))) throw reply;
   return reply;
 }
 
@@ -29,7 +29,9 @@ function keepMedia() {
   const keepFor = async ({ key, html, media = {} }) => {
     const addresses = all("[src]", make("template", { innerHTML: html }).content).map((each) => each.getAttribute("src"));
     const missing = addresses.filter((address) => !media[address]);
-    const blobs = await Promise.all(missing.map(async (address) => (await fetchOurs(address)).blob()));
+    // A file that the server has lost must not hold up the rest. A tunnel that is down says 404 too.
+    const unlessLost = (error) => (error.status === 404 ? fetchOurs(phone.page).then(() => null) : Promise.reject(error));
+    const blobs = await Promise.all(missing.map((address) => fetchOurs(address).then((reply) => reply.blob(), unlessLost)));
     const added = Object.assign({}, ...missing.map((address, n) => ({ [address]: blobs[n] })));
     if (missing.length) await store.change(key, (now) => now && (now.state === "sent" ? now : { ...now, media: { ...now.media, ...added } }));
   };
@@ -68,11 +70,13 @@ async function getReady() {
   const say = (notice) => ((phone.notice = notice), showTaskList());
   if (!phone.tasks.some((task) => task.offline && isOpen(task))) return say("none");
   for (const { key, state } of phone.tasks) if (state === "sent") await store.change(key, () => null);
+  // Its form may differ offline.
+  await inTurn(() => phone.current && !touched && show(phone.current));
   if (navigator.storage && navigator.storage.persist) navigator.storage.persist();
-  await patiently(keepMedia);
-  // Without https there is no service worker.
+  // Without https there is no service worker. The page comes first, in case the signal goes.
   const reopens = navigator.serviceWorker && (await register("/").catch(() => null)) && (await patiently(keepPage));
-  say(reopens && (lasts = await store.lasts()) ? "ready" : "readyIfOpen");
+  await patiently(keepMedia);
+  say(reopens && lasts ? "ready" : "readyIfOpen");
 }
 
 // Answers that have not been sent are never dropped.
@@ -81,8 +85,7 @@ async function tidyStore() {
     const age = Date.now() - task.time;
     const brief = task.state === "sent" || (task.state === "todo" && age > HOUR && !recall(draftOf(task)));
     const isShown = task.key === (phone.current || {}).key;
-    const unsent = task.state === "waiting" || task.state === "fix";
-    if (!unsent && !isShown && (age > KEPT_FOR || (brief && !task.offline))) await store.change(task.key, () => null);
+    if (!isUnsent(task) && !isShown && (age > KEPT_FOR || (brief && !task.offline))) await store.change(task.key, () => null);
     else if (task.again) await store.change(task.key, (now) => now && { ...now, state: "waiting", again: false });
     if (task.state === "sent") forget(draftOf(task));
   }
@@ -90,7 +93,7 @@ async function tidyStore() {
 
 async function forgetTasks(home) {
   for (const task of await store.all()) {
-    if (!task.page.startsWith(home) || isWaiting(task)) continue;
+    if (!task.page.startsWith(home) || isUnsent(task)) continue;
     await store.change(task.key, () => null);
     forget(draftOf(task));
   }
@@ -118,7 +121,7 @@ function startOffline() {
   offerOtherPeople();
   if (!navigator.serviceWorker) return;
   // No page has this scope, so workers who stay online never wait for a service worker to wake.
-  register("/w/send/").then((registration) => (background = registration.sync && registration), () => {});
+  register("/w/send/").then((registration) => ((background = registration.sync && registration), showTaskList()), () => {});
   // Finishes a download that was cut short, and follows an upgrade of the server.
   if (phone.tasks.some((task) => task.offline && isOpen(task))) keepPage().catch(() => {});
 }

@@ -7,6 +7,14 @@ const people = {
   drop: (gone) => keep("worker", people.all().filter(({ home }) => home !== gone)),
 };
 
+function keepLink(card) {
+  const [box, copy, share] = ["input", "[data-copy]", "[data-share]"].map((each) => one(each, card));
+  // Unlike navigator.clipboard, this works without https.
+  copy.onclick = () => (box.select(), document.execCommand("copy") && (copy.textContent = copy.dataset.copy));
+  share.onclick = () => navigator.share({ url: box.value }).catch(() => {});
+  [copy.hidden, share.hidden] = [false, !navigator.share];
+}
+
 {
   const { remember: own, openLink } = document.body.dataset;
   const called = (person) => person.nickname || person.name || one("[data-home]").textContent;
@@ -74,14 +82,6 @@ const people = {
       card.textContent = forget.dataset.forget;
     };
     card.hidden = false;
-  }
-
-  function keepLink(card) {
-    const [box, copy, share] = ["input", "[data-copy]", "[data-share]"].map((each) => one(each, card));
-    // Unlike navigator.clipboard, this works without https.
-    copy.onclick = () => (box.select(), document.execCommand("copy") && (copy.textContent = copy.dataset.copy));
-    share.onclick = () => navigator.share({ url: box.value }).catch(() => {});
-    [copy.hidden, share.hidden] = [false, !navigator.share];
   }
 
   rememberWorker();

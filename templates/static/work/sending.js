@@ -9,9 +9,9 @@ async function exchange(page, task, asked = []) {
   // The server does not know the link, perhaps only because it has the wrong data just now.
   const reply = response.ok ? await response.json() : { unknown: true, sent: { state: "lost", html: "", again: true } };
   if (task) {
-    const done = reply.sent.state === "sent" ? { fields: [], media: {} } : {};
+    const done = reply.sent.state === "sent" ? { media: {} } : {};
     const isIt = (now) => now && now.time === task.time && now.state === task.state;
-    await store.change(task.key, (now) => (isIt(now) ? { ...now, again: false, ...reply.sent, ...done } : now));
+    await store.change(task.key, (now) => (isIt(now) ? { ...now, again: false, ...reply.sent, ...done, time: now.time } : now));
   }
   return reply;
 }
@@ -29,3 +29,4 @@ async function sendEach(tasks, send = (task) => exchange(task.page, task)) {
 }
 
 const isWaiting = ({ state }) => state === "waiting";
+const isUnsent = (task) => isWaiting(task) || task.state === "fix" || task.again;

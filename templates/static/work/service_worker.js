@@ -32,7 +32,7 @@ addEventListener("fetch", (event) => {
   if (request.mode === "navigate" && /^\/[wcs]\//.test(pathname)) {
     const isGood = (reply) => reply.type === "opaqueredirect" || isOurs(reply);
     event.respondWith(taskPage(pathname).then((kept) => fresh(request, kept, 8, isGood)));
-  } else if (searchParams.has("v") && /^\/(static\/work\/|work\.js)/.test(pathname)) {
+  } else if (searchParams.has("v") && /^\/(static\/work\/|\w+\.js)/.test(pathname)) {
     event.respondWith(caches.match(request).then((kept) => kept || fetch(request)));
   } else if (/^\/(static\/work|c)\//.test(pathname)) {
     event.respondWith(caches.match(request, { ignoreSearch: true }).then((kept) => fresh(request, kept, 3, ({ ok }) => ok)));

@@ -2,7 +2,8 @@
 //   key     page + name
 //   page    the address of its worker's task page for its campaign
 //   state   todo, waiting (to be sent), fix (refused), sent, or lost (the server cannot take it)
-//   fields  the form's [name, value] pairs; seconds: the time worked; time: when it last changed
+//   fields  the form's [name, value] pairs, kept a while after sending in case of a restore
+//   time    when it last changed; seconds: the time worked
 const store = (() => {
   const memory = new Map(); // what the database would not take; null for a removed task
   const opened = new Promise((resolve) => {

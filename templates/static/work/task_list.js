@@ -3,6 +3,13 @@ const part = (name) => one(`[data-${name}]`, panel);
 const setHtml = (element, html) => element.html !== html && (element.innerHTML = element.html = html);
 let lasts = false; // whether the store outlives the page
 
+const drop = (tasks) =>
+  inTurn(async () => {
+    for (const { key } of tasks) await store.change(key, () => null);
+    await reread();
+    showBest();
+  });
+
 function entry(task, number) {
   const words = panel.dataset;
   const item = make("li");
@@ -16,6 +23,7 @@ function entry(task, number) {
   item.append(...(task.state === "sent" ? all(".sent > :not(:first-child), .sent > .error", told) : told.children));
   if (task.state === "lost") {
     for (const [name, text] of task.fields) if (name.startsWith("text-") && text) item.append(make("p", { className: "shown", dir: "auto", textContent: text }));
+    if (!task.again) item.append(make("button", { type: "button", className: "link", textContent: words.remove, onclick: () => drop([task]) }));
   }
   return item;
 }
@@ -24,19 +32,22 @@ function status() {
   const [words, sending] = [panel.dataset, one("[data-answers]").dataset];
   const { tasks, trouble, orders, notice } = phone;
   const has = (state) => tasks.some((task) => task.state === state && task.key !== (phone.current || {}).key);
-  if (has("waiting")) return trouble === "waiting" && lasts ? words.keptHere : sending[trouble || "sending"];
+  if (has("waiting")) return trouble === "waiting" && lasts && background ? words.keptHere : sending[trouble || "sending"];
   if (trouble && (orders.offline || orders.give_back || (orders.more && !phone.current))) return words.noSignal;
-  return has("fix") ? words.fix : has("lost") ? words.lost : words[notice] || "";
+  return words[notice] || (has("fix") ? words.fix : has("lost") ? words.lost : "");
 }
 
 function showTaskList() {
   const { tasks, current, submitted, total } = phone;
   const { currency, most } = panel.dataset;
+  const top = () => one("[data-answers]").getBoundingClientRect().top;
+  const before = top();
   const sum = one(".total", panel);
   sum.hidden = !(currency && (total || (total === 0 && submitted)));
   if (!sum.hidden) one("b", sum).textContent = total.toLocaleString(document.documentElement.lang, { style: "currency", currency });
   const last = submitted && tasks.find(({ key, state }) => key === submitted.key && state === "sent");
   setHtml(part("receipt"), last ? last.html : "");
+  all("[data-own-link]", panel).forEach(keepLink);
   part("status").textContent = status();
 
   const away = tasks.filter(({ offline }) => offline);
@@ -57,6 +68,8 @@ function showTaskList() {
   if (part("take")) part("take").hidden = !lasts || away.filter(isOpen).length > most / 2 || phone.notice === "loading";
   panel.hidden = false;
   panel.hidden = !panel.innerText.trim();
+  // A receipt that comes late must not push away the box that they are writing in.
+  if (one("[data-answers]").contains(document.activeElement)) scrollBy(0, top() - before);
 }
 
 // What follows once the server has heard an order.
@@ -79,18 +92,18 @@ function order(orders, notice = "") {
 function startTaskList() {
   const unbegun = (away) => phone.tasks.filter((task) => task.state === "todo" && Boolean(task.offline) === away && !recall(draftOf(task)));
   // They are dropped first, so that nobody works on a task that the server may have given away.
-  const giveBack = (tasks, orders) =>
-    inTurn(async () => {
-      for (const { key } of tasks) await store.change(key, () => null);
-      await reread();
-      showBest();
-      order({ give_back: tasks.map(({ name }) => name).join(" ") || " ", ...orders });
-    });
+  const giveBack = (tasks, orders) => drop(tasks).then(() => order({ give_back: tasks.map(({ name }) => name).join(" ") || " ", ...orders }));
+  // A task that they leave because its pay has gone would come back after every Submit.
+  one("#more-time").onsubmit = (event) => {
+    if (timeNote.name !== "gone") return;
+    event.preventDefault();
+    event.target.action = one("[data-time] button").formAction;
+    drop([phone.current]).then(() => event.target.submit());
+  };
   part("more").onclick = () => order({ more: true, explain: true });
   part("stop").onclick = () => giveBack(unbegun(false), { stop: true });
   part("give-back").onclick = () => giveBack(unbegun(true));
   if (part("take")) part("take").onclick = () => order({ offline: true }, "loading");
   // Only a service worker can send once the page has gone.
   addEventListener("beforeunload", (event) => phone.tasks.some(isWaiting) && !(lasts && background) && event.preventDefault());
-  store.lasts().then((yes) => (lasts = yes));
 }

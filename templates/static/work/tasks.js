@@ -8,6 +8,7 @@ const phone = {
   current: null, // on the screen
   submitted: null, // the latest, on this visit
   orders: {}, // more, offline and give_back, until the server has heard them
+  heard: {}, // and then until the page has acted on them
   total: null,
   recount: false, // the service worker may have delivered answers meanwhile
   trouble: "", // why the last request failed
@@ -30,6 +31,7 @@ async function reread() {
   const tasks = await store.all();
   phone.tasks = tasks.filter(({ page }) => page === phone.page);
   phone.others = tasks.filter(({ page }) => page !== phone.page);
+  lasts = await store.lasts();
 }
 
 function show(task) {
@@ -75,15 +77,16 @@ function submit(event) {
     await reread();
     Object.assign(phone, { submitted: task, notice: "" });
     phone.orders.more = !task.offline;
+    for (const readBack of all("main > .paid-to")) readBack.remove();
     showBest();
     talk();
   });
 }
 
 function question() {
-  const { current, tasks, orders } = phone;
+  const { current, tasks, orders, heard } = phone;
   const unsent = tasks.filter(({ state }) => isOpen({ state }) || state === "waiting");
-  const ahead = current && !current.offline && tasks.filter(isOpen).length < 2;
+  const ahead = current ? !current.offline && tasks.filter(isOpen).length < 2 : heard.more && !heard.stop;
   return {
     have: unsent.map(({ name, shape }) => `${name}:${shape}`).join(" ") || " ",
     showing: current && current.name,
@@ -97,10 +100,12 @@ function question() {
 
 async function take(reply, asked, sent) {
   if (reply.sent && reply.sent.state === "sent") forget(draftOf(sent));
+  phone.submitted = phone.submitted || sent; // Its receipt may ask for a payee.
   if ("total" in reply) phone.total = reply.total;
   else if (phone.total !== null && reply.sent) phone.total += reply.sent.earned || 0;
   for (const given of reply.tasks || []) await keepTask(given);
   await reread();
+  if (phone.tasks.some((task) => isWaiting(task) && (reply.tasks || []).some(({ name }) => name === task.name))) due = true;
   for (const task of phone.tasks.filter(({ name }) => (reply.gone || []).includes(name))) {
     if (!isBegun(task)) await store.change(task.key, (now) => (now && now.state === "todo" ? null : now));
   }
@@ -110,35 +115,43 @@ async function take(reply, asked, sent) {
     timeNote.show(reply.time);
     // The note is at the top, and they may be writing far below it.
     if (timeNote.name === "gone" && asked.working) one("[data-time]").scrollIntoView();
-  } else if (another && !phone.current.offline) due = true;
+  } else if (phone.current && !phone.current.offline && (another || (touched && !asked.working && timeNote.name === ""))) due = true;
   if (reply.unknown) timeNote.sayLate(panel.dataset.late);
 }
 
+// The server says that this task is unanswered.
 function keepTask({ name, time, ...given }) {
   const task = { ...given, name, page: phone.page, key: phone.page + name, note: time, received: Date.now(), time: Date.now() };
-  // A refusal's messages, and answers that wait, are worth more than a fresh copy.
-  const merged = (now) => (now.state === "todo" || parseInt(now.shape) !== parseInt(task.shape) ? { ...now, ...task } : { ...now, offline: task.offline, shape: task.shape, note: time });
-  return store.change(task.key, (now) => (!now ? { ...task, state: "todo" } : isOpen(now) ? merged(now) : now));
+  return store.change(task.key, (now) => {
+    if (!now) return { ...task, state: "todo" };
+    // It has been restored from a backup, or spoke before the answers came. A repeat does no harm.
+    if (!isOpen(now)) return { ...now, state: "waiting" };
+    if (now.state === "todo" || parseInt(now.shape) !== parseInt(task.shape)) return { ...now, ...task };
+    // A refusal's messages are worth more than a fresh copy.
+    return { ...now, ...task, html: now.html };
+  });
 }
 
 async function round() {
-  await inTurn(reread);
+  // Another tab may have finished the task on this one's screen.
+  await inTurn(() => reread().then(showBest));
   const { orders } = phone;
-  let heard;
+  let answered;
   const ask = async (task) => {
     const [asked, heardOrders] = [question(), { ...orders }];
     const reply = await exchange(phone.page, task, Object.entries(asked).filter(([, value]) => value));
     for (const name of Object.keys(heardOrders)) if (orders[name] === heardOrders[name]) delete orders[name];
-    heard = { ...heard, ...heardOrders };
-    phone.trouble = "";
+    Object.assign(phone.heard, heardOrders);
+    [phone.trouble, answered] = ["", true];
     await inTurn(() => take(reply, asked, task));
     if (asked.working) told = true;
   };
   const waiting = phone.tasks.filter(isWaiting);
   const failure = await sendEach(waiting, ask).catch((error) => error);
   if (failure && !failure.status) throw failure;
-  if (!heard) await ask();
-  afterOrders(heard);
+  if (!answered) await ask();
+  afterOrders(phone.heard);
+  phone.heard = {};
   keepMedia();
   if (failure) throw failure;
   phone.recount = false;
@@ -181,6 +194,8 @@ function checkTime(leaving) {
 async function startPhone() {
   const [holder, form] = [one("[data-answers]"), one("[data-task]")];
   holder.addEventListener("submit", submit);
+  // The second of a double tap would land on the next task.
+  holder.addEventListener("click", (event) => event.detail > 1 && !touched && event.target.matches(".button") && event.preventDefault());
   holder.addEventListener("input", atWork);
   holder.addEventListener("focusin", ({ target }) => target.matches("textarea, input") && atWork());
   onTask((form) => (form.dataset.script = ""));
@@ -194,7 +209,7 @@ async function startPhone() {
   }
   await inTurn(async () => {
     const opened = phone.current;
-    if (opened) await store.change(opened.key, (now) => (now && !["sent", "lost"].includes(now.state) ? now : opened));
+    if (opened) await keepTask({ name: opened.name, shape: opened.shape, html: opened.html, time: one("[data-time]").innerHTML });
     await tidyStore();
     await reread();
     const kept = opened && phone.tasks.find(({ key }) => key === opened.key);
