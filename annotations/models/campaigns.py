@@ -60,6 +60,8 @@ class Campaign(models.Model):
     capped = models.BooleanField(default=False)  # the owner set the budget, so only they change it
     # Reserved by assignments, plus bonuses with their fees. Only actions.ledger changes it.
     committed = MoneyField(default=Decimal(0))
+    # Money was spent on a marketplace's own site, so `committed` may be over the budget.
+    overspent = models.BooleanField(default=False, db_default=False)
     created_at = models.DateTimeField(default=timezone.now)
 
     objects = CampaignQuerySet.as_manager()
@@ -69,7 +71,8 @@ class Campaign(models.Model):
             models.CheckConstraint(condition=Q(redundancy__gte=1), name="redundancy_at_least_one"),
             models.CheckConstraint(condition=Q(reward__gte=0, fee__gte=0), name="pay_not_negative"),
             models.CheckConstraint(
-                condition=Q(committed__gte=0, committed__lte=F("budget")), name="within_budget"
+                condition=Q(Q(committed__lte=F("budget")) | Q(overspent=True), committed__gte=0),
+                name="within_budget",
             ),
         ]
 
@@ -83,6 +86,10 @@ class Campaign(models.Model):
     @property
     def place_cost(self) -> Decimal:
         return self.reward + self.fee
+
+    @property
+    def uncommitted(self) -> Decimal:
+        return max(self.budget - self.committed, Decimal("0.00"))
 
     @property
     def is_frame_study(self) -> bool:

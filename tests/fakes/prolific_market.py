@@ -55,7 +55,8 @@ class Market:
     def start(self, study_id, participant):
         """Take a place. Returns the submission and the address that the participant is sent to."""
         study = self.studies[study_id]
-        mine = [s for s in self.of(study_id, *TAKEN) if s["participant"] == participant]
+        theirs = (s for s in self.of(study_id) if s["participant"] == participant)
+        mine = [s for s in theirs if s["status"] != "RETURNED"]
         allowed = study.get("submissions_config", {}).get("max_submissions_per_participant", 1)
         require(study["status"] == "ACTIVE" and self.free(study_id), "The study has no places.")
         require(allowed == -1 or len(mine) < allowed, "You have already taken part.")
@@ -77,7 +78,7 @@ class Market:
         return re.sub(r"\{\{%(\w+)%\}\}", lambda found: values[found[1]], url)
 
     def complete(self, submission, code):
-        require(submission["status"] == "ACTIVE", "This submission is over.")
+        require(submission["status"] in ("ACTIVE", "TIMED-OUT"), "This submission is over.")
         study = self.study_of(submission)
         paid_code, action = screen_out(study)
         status = "SCREENED OUT" if code == paid_code else "AWAITING REVIEW"

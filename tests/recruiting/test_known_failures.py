@@ -76,7 +76,10 @@ def test_06_finished_work_that_timed_out_is_not_shown_as_paid(prolific, crowd):
     prolific.sync()
     assignment = prolific.assignment(turn)
     assert not Payment.objects.exists()
-    assert f"timed out on the marketplace, and unpaid: {assignment.pk}." in crowd("status")[0]
+    assert (
+        f"timed out on the marketplace, and unpaid: assignment {assignment.pk}."
+        in crowd("status")[0]
+    )
 
     crowd("review_work", campaign, "--approve", assignment.pk)
     prolific.sync()

@@ -62,6 +62,7 @@ def test_a_participant_is_warned_passes_once_and_is_paid_once_a_task(prolific):
 def test_whoever_fails_is_paid_once_and_the_place_goes_to_another(prolific, screens_out):
     prolific.market.screens_out = screens_out
     campaign = prolific.publish(language_test=True, limit=1)
+    prolific.study["submissions_config"]["max_submissions_per_participant"] = 2
     failed = fail(prolific)
     assert failed.notice == "language_test" and "0.27 USD for your time" in failed.page.text
     assert prolific.study["completion_codes"][0]["code"] not in failed.page.text
@@ -105,6 +106,29 @@ def test_screen_outs_stop_at_the_budget_and_go_on_when_it_rises(prolific, crowd,
     assert (prolific.received(last), prolific.books(), prolific.problems()) == (PAY, 4 * COST, "")
 
 
+def test_screen_outs_past_the_budget_can_be_paid_after_closing(prolific, crowd):
+    prolific.market.screens_out = False
+    campaign = prolific.publish(language_test=True, limit=1, budget="2.60")
+    turns = [fail(prolific) for _ in range(4)]
+    prolific.hand_in(sit(prolific, prolific.start(), right=5).answer())
+    crowd("close_hits", campaign)
+    prolific.sync()
+    assert f"until you raise the budget: {turns[-1].remote_id}." in prolific.problems()
+    crowd("change_campaign", campaign, "--budget", 3)
+    prolific.sync()
+    assert ([*map(prolific.received, turns)], prolific.problems()) == ([PAY] * 4, "")
+
+
+def test_a_screen_out_that_is_paid_as_a_bonus_and_then_by_its_code_is_booked_twice(prolific):
+    prolific.publish(language_test=True)
+    prolific.give_up(turn := sit(prolific, prolific.start(), right=0), "TIMED-OUT")
+    prolific.sync()
+    code = screen_out(prolific.study)[0]
+    prolific.market.complete(prolific.market.submissions[turn.remote_id], code)
+    prolific.sync()
+    assert (prolific.received(turn), prolific.books()) == (2 * PAY, 2 * COST)
+
+
 def test_a_study_that_paused_itself_starts_again_but_not_one_that_the_owner_paused(prolific):
     prolific.publish(language_test=True, limit=1)
     for _ in range(3):
@@ -127,6 +151,7 @@ def test_a_screen_outs_bonus_with_no_reply_waits_for_the_owner(prolific):
     prolific.sync()
     assert prolific.received(turn) == 0 and f"unknown fate: {turn.remote_id}" in prolific.problems()
     assert "was screened out" in said(owner.open(at("campaign", campaign.pk)))
+    assert "unknown fate: 1" in said(owner.open(at("index")))
     owner.send(at("settle"), submission=turn.remote_id, verdict="pay")
     prolific.sync()
     assert (prolific.received(turn), prolific.problems()) == (PAY, "")

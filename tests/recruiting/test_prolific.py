@@ -4,7 +4,7 @@ import pytest
 from django.core.management import CommandError
 from django.test import Client
 
-from annotations.actions.work import review
+from annotations.actions.work import review, transitions
 from annotations.models import Assignment, Campaign, Worker
 from annotations.recruiters import listings
 from annotations.recruiters.prolific import filters
@@ -50,10 +50,9 @@ def test_funds_are_checked_in_the_workspace_that_will_pay(prolific, crowd, setti
     rich, project = "c" * 24, "d" * 24
     prolific.market.balances = {f"{n:024}": 9000 for n in range(20)} | {WORKSPACE: 200, rich: 9000}
     prolific.market.projects[project] = rich
-    crowd(*PUBLISH)
     with pytest.raises(CommandError, match=r"holds 2\.00\. Set PROLIFIC_PROJECT"):
         crowd(*PUBLISH, "--live")
-    settings.PROLIFIC_PROJECT = PROJECT
+    crowd(*PUBLISH)
     with pytest.raises(CommandError, match=r"holds 2\.00\. Add funds"):
         crowd(*PUBLISH, "--live")
     assert not Campaign.objects.filter(live=True).exists()
@@ -61,6 +60,13 @@ def test_funds_are_checked_in_the_workspace_that_will_pay(prolific, crowd, setti
     crowd(*PUBLISH, "--live")
     [study] = prolific.market.studies.values()
     assert (study["status"], study["project"]) == ("ACTIVE", project)
+
+
+def test_an_empty_workspace_does_not_hold_up_a_draft_in_another(prolific, crowd):
+    prolific.market.balances["c" * 24] = 0
+    crowd(*PUBLISH)
+    crowd(*PUBLISH, "--live")
+    assert prolific.study["status"] == "ACTIVE"
 
 
 def test_bengali_is_published_with_its_filter(prolific):
@@ -129,6 +135,17 @@ def test_whoever_has_done_all_that_is_left_is_sent_back_on_the_first_page(prolif
     prolific.sync()
     again = prolific.accept(first.worker)
     assert again.open(again.url).notice == "no_work"
+
+
+def test_so_is_whoever_has_had_their_share_and_a_newcomer_to_no_work(prolific):
+    prolific.publish(max_per_worker=1)
+    prolific.give_up(first := prolific.start().answer())
+    again = prolific.accept(first.worker)
+    assert again.open(again.url).notice == "had_enough"
+    newcomer = prolific.accept(prolific.new_worker())
+    prolific.sync()
+    transitions.withdraw(prolific.campaign.tasks.all())
+    assert newcomer.open(newcomer.url).notice == "no_work"
 
 
 def test_a_translated_rejection_is_made_long_enough(prolific, holding, own_translations):

@@ -8,7 +8,7 @@ from django.core.management import CommandError
 
 from annotations.actions.work import review
 from annotations.models import Payment, Sentence
-from annotations.models.postings import Posting
+from annotations.models.postings import Posting, Submission
 from tests import builders
 from tests.annotations.admin.researcher import Researcher, at, said
 from tests.recruiting.test_faults import PAY_BONUS
@@ -79,7 +79,7 @@ def test_a_lost_bonus_is_not_resent_once_its_work_is_approved(prolific, crowd):
 
 
 def test_a_rejection_that_is_undone_on_the_site_is_not_made_again(prolific, holding):
-    turn = unrewarded(prolific, "REJECTED")
+    turn = unrewarded(prolific, "REJECTED", budget=COST)  # which sync then holds for it
     prolific.on_the_site(turn, "unreject")
     prolific.sync()
     assert prolific.status(turn) == "submitted" and "undone" in prolific.problems()
@@ -121,11 +121,59 @@ def test_a_raise_that_passes_the_budget_pauses_the_study_until_it_is_covered(pro
     prolific.sync()
     assert (prolific.study["status"], prolific.books()) == ("PAUSED", Decimal("4.29"))
     assert "passed the budget by 1.43" in prolific.problems()
-    assert "nobody new is hired" in prolific.problems()
+    assert "nobody new is hired. Raise it by at least 5.72 USD." in prolific.problems()
+    assert (campaign.budget, campaign.committed) == (2 * COST, 3 * COST)
     crowd("change_campaign", campaign, "--budget", "8.58")
     turn = prolific.complete()
     prolific.sync()
     assert (prolific.received(turn), prolific.books()) == (3, campaign.budget)
+    assert "passed the budget" not in prolific.problems()
+
+
+def test_a_bonus_on_the_site_past_the_budget_is_committed_and_buys_nothing(prolific):
+    campaign = prolific.publish(limit=1, budget=COST)
+    turn = prolific.complete()
+    prolific.sync()
+    prolific.market.submissions[turn.remote_id]["bonus_payments"].append(100)
+    review.exclude(prolific.assignment(turn), actor="test", reason="Not usable.")
+    prolific.sync()
+    assert (prolific.books(), campaign.committed, campaign.budget) == (2 * COST, 2 * COST, COST)
+    assert prolific.listings() == [1]
+    assert "passed the budget by 1.43" in said(Researcher().open(at("index")))
+
+
+def test_work_that_is_returned_after_it_counted_leaves_the_data_and_is_paid(prolific):
+    prolific.publish(limit=1)
+    turn = prolific.complete()
+    prolific.wire.fail("POST /submissions/ID/transition/ APPROVE", "500", times=1)
+    prolific.sync()
+    prolific.give_up(turn)
+    prolific.sync()
+    assert (prolific.assignment(turn).state, prolific.received(turn)) == ("held", 1)
+
+
+def test_excluding_returned_work_pays_it_or_says_why_not(prolific, crowd):
+    turn = unrewarded(prolific, "RETURNED", budget=COST)
+    review.leave_out(assignment := prolific.assignment(turn), actor="test", reason="As in 0.2.0.")
+    exclude = ["review_work", prolific.campaign, "--exclude", assignment.pk]
+    with pytest.raises(CommandError, match="Raise the budget"):
+        crowd(*exclude)
+    crowd("change_campaign", prolific.campaign, "--budget", 2 * COST)
+    crowd(*exclude)
+    prolific.sync()
+    assert (prolific.assignment(turn).state, prolific.received(turn)) == ("excluded", 1)
+    assert (prolific.books(), prolific.free_places(), prolific.problems()) == (COST, 1, "")
+
+
+def test_a_second_payment_that_an_earlier_version_missed_is_booked(prolific):
+    turn = unrewarded(prolific, "TIMED-OUT")
+    review.approve(prolific.assignment(turn), actor="test")
+    prolific.sync()
+    prolific.on_the_site(turn, "approve")
+    Submission.objects.update(status="approved", fills_place=True)
+    Posting.objects.update(read_at=None)
+    prolific.sync()
+    assert prolific.books() == 2 * COST and "paid twice" in prolific.problems()
 
 
 def test_bonuses_and_empty_submissions_paid_on_the_site_count(prolific, crowd):
@@ -145,7 +193,7 @@ def test_underpaying_is_shown_by_prolifics_word_or_by_our_clock(prolific, crowd)
     turn = prolific.complete()
     prolific.sync()
     assignment = prolific.assignment(turn)
-    assignment.started_at = assignment.submitted_at - timedelta(minutes=10)
+    assignment.time_worked = timedelta(minutes=10)
     assignment.save()
     assert "6.00 USD an hour, under the marketplace's minimum of 8" in crowd("status")[0]
     crowd("pay_bonus", campaign, "--hourly", 8, "--yes")

@@ -34,6 +34,18 @@ def test_a_cancelled_schedule_ends_an_order_to_publish_that_was_waiting(prolific
     assert "sync does not publish it" in prolific.problems()
 
 
+def test_a_draft_that_is_deleted_while_it_waits_to_be_published_is_not(prolific):
+    prolific.plan()
+    prolific.wire.fail("POST /studies/ID/transition/ PUBLISH", "500")
+    prolific.sync()
+    prolific.sync()
+    prolific.wire.heal()
+    prolific.market.studies.clear()
+    prolific.sync()
+    assert prolific.study["status"] == "UNPUBLISHED"
+    assert "sync does not publish it" in prolific.problems()
+
+
 def scheduled(via):
     campaign = via.publish(live=False)
     via.market.move(via.study, "SCHEDULE_PUBLISH")
@@ -157,6 +169,14 @@ def test_work_that_the_list_leaves_out_is_looked_up_after_its_deadline(prolific,
     prolific.campaign.assignments.update(deadline=timezone.now())
     prolific.sync()
     assert prolific.received(turn) == 1
+
+
+def test_work_is_paid_if_the_list_refuses_its_filter(prolific, monkeypatch):
+    prolific.publish()
+    turn = prolific.complete()
+    monkeypatch.setattr("tests.fakes.prolific.FILTERED", "")
+    prolific.sync()
+    assert (prolific.received(turn), prolific.problems()) == (1, "")
 
 
 def test_a_newcomer_never_reads_the_list_and_waits_at_most_one_sync(prolific):

@@ -79,15 +79,18 @@ def require_work(posting: Posting, visitor: Visitor) -> None:
     """Send someone back on their first page if no task can be theirs: they hold a place."""
     campaign = posting.campaign
     known = Worker.objects.filter(recruiter=campaign.recruiter, remote_id=visitor.worker_id)
-    if not (worker := known.first()):
-        return
-    if reason := offers.barred(campaign, worker):
-        raise TurnedAway(reason)
-    tasks = offers.open_to(campaign, worker)
+    tasks = campaign.tasks.all()
+    if worker := known.first():
+        if reason := offers.barred(campaign, worker):
+            raise TurnedAway(reason)
+        if worker.assignments.filter(state__in=UNANSWERED, campaign=campaign).exists():
+            return
+        if offers.has_had_enough(campaign, worker):
+            raise TurnedAway("had_enough")
+        tasks = offers.open_to(campaign, worker)
     if not (
         tasks.filter(open_places__gt=0).exists()
         or campaign.assignments.filter(state__in=UNCONFIRMED, task__in=tasks).exists()
-        or worker.assignments.filter(state__in=UNANSWERED, campaign=campaign).exists()
     ):
         raise TurnedAway("no_work")
 

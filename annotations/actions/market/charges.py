@@ -9,7 +9,8 @@ from annotations.actions.money import ledger
 from annotations.actions.work.transitions import SYSTEM, log
 from annotations.models import Assignment, Campaign, Event, Payment
 from annotations.models.fields import money
-from annotations.models.postings import Posting
+from annotations.models.postings import Posting, Submission
+from annotations.reports.campaigns import market_money
 
 Pay = Payment.State
 AWAY = (Pay.SENT, Pay.UNKNOWN, Pay.CONFIRMED)
@@ -52,24 +53,16 @@ def other_bonuses(posting: Posting, paid: Decimal) -> Decimal:
     ours = Payment.objects.filter(assignment__submission__posting=posting, state__in=AWAY)
     sent = ours.exclude(reference="").aggregate(n=Sum("amount", default=Decimal(0)))["n"]
     screened = posting.submissions.filter(screen_out__in=AWAY).exclude(reference="")
+    # One who got our bonus, and the marketplace's own pay too, was paid beyond their slot.
+    screened = screened.exclude(status=Submission.Status.SCREENED_OUT)
     return max(paid - sent - screened.count() * posting.screen_out_pay, Decimal(0))
 
 
 def _spend(posting: Posting, amount: Decimal) -> None:
-    """From the free budget, then from the open places' money. At last the budget must rise."""
+    """From the free budget, then from the open places' money, and at last past the budget."""
     campaign = posting.campaign
     campaign.refresh_from_db(from_queryset=Campaign.objects.select_for_update(no_key=True))
-    short = max(campaign.committed + amount - campaign.budget, Decimal(0))
-    taken = min(short, posting.reserved)
+    unspent = posting.reserved - market_money.spent(posting)
+    taken = max(min(amount - campaign.uncommitted, unspent), Decimal(0))
     Posting.objects.filter(pk=posting.pk).update(reserved=F("reserved") - money(taken))
-    if over := short - taken:
-        campaign.budget += over
-        campaign.save(update_fields=["budget"])
-        reason = (
-            f"Payments on the marketplace's site passed the budget by {over} {campaign.currency}. "
-            f"The budget was raised to {campaign.budget}, which is what was spent."
-        )
-        Event.objects.create(
-            actor=SYSTEM, action="campaign.overspent", reason=reason, campaign=campaign
-        )
-    ledger.commit(campaign, amount - taken)
+    ledger.charge(campaign, amount - taken)

@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from decimal import Decimal
 
 from django.db import transaction
-from django.db.models import Count, Max, Q
+from django.db.models import Count, Max
 
 from annotations.actions.money import ledger
 from annotations.models import Assignment, Campaign
@@ -39,7 +39,9 @@ def plan(campaign: Campaign, via: Marketplace) -> int:
         wanted = _wanted(campaign, via)
         if wanted.get(None, 0) > 0:
             if not (whole := next((p for p in postings if not p.finished), None)):
-                postings.append(whole := campaign.postings.create())
+                # Deleting a draft that was waiting to be published takes that order back.
+                deleted = any(p.state == State.GONE and p.read_at for p in postings)
+                postings.append(whole := campaign.postings.create(may_publish=not deleted))
                 before.append({})
                 free[whole.pk] = 0
             whole.turns = _turns(campaign)
@@ -70,12 +72,7 @@ def _wind_down(campaign: Campaign, postings: list[Posting]) -> None:
 
 def _rebalance(campaign: Campaign, postings: list[Posting], free: dict[int, int]) -> None:
     """Hold money for what is on offer, and for whatever else the marketplace may still pay."""
-    payable = Submission.objects.filter(
-        Q(assignment=None) | Q(assignment__reserved=0),
-        posting__campaign=campaign,
-        status__in=[Status.SUBMITTED, Status.APPROVED],
-    )
-    unbacked = Counter(payable.values_list("posting", flat=True))
+    unbacked = Counter(market_money.unbacked(campaign).values_list("posting", flat=True))
     needs = {
         posting: (free[posting.pk] + unbacked[posting.pk]) * campaign.place_cost
         + market_money.beside_rewards(posting, on_offer=free[posting.pk] > 0)
@@ -85,10 +82,10 @@ def _rebalance(campaign: Campaign, postings: list[Posting], free: dict[int, int]
     total = Decimal(0)
     for posting, change in sorted(changes.items(), key=lambda pair: pair[1]):
         # Places or pay that were added on the marketplace's own site can pass the budget.
-        change = min(change, campaign.budget - campaign.committed - total)
+        if needs[posting] and change > (room := campaign.budget - campaign.committed - total):
+            change = max(room, market_money.spent(posting) - posting.reserved)
         posting.reserved += change
-        short = posting.reserved < needs[posting]
-        posting.over_budget = short and not (posting.task_id or posting.finished)
+        posting.over_budget = posting.reserved < needs[posting] and not posting.task_id
         total += change
     _commit(campaign, total)
 
@@ -107,7 +104,7 @@ def _add_slots(campaign: Campaign, posting: Posting, places: int, *, on_offer: b
     cost, used = market_money.screen_out_cost(posting), market_money.screened(posting).count()
     spare, enough = max(posting.slots - used, 0), market_money.slots_for(places)
     held = spare if on_offer else 0  # Otherwise their money has gone back to the budget.
-    affordable = held + int((campaign.budget - campaign.committed) // cost)
+    affordable = held + int(campaign.uncommitted // cost)
     if affordable < max(spare, 1):
         posting.over_budget = True
         return
@@ -131,7 +128,7 @@ def _top_up(
             current[posting.task_id].append(posting)
     new: list[Posting] = []
     cost, added = campaign.place_cost, 0
-    affordable = int((campaign.budget - campaign.committed) // cost)
+    affordable = int(campaign.uncommitted // cost)
     for task_id, wanted in places.items():
         more = min(wanted - sum(free[p.pk] for p in current[task_id]), affordable - added)
         if more <= 0 or any(p.over_budget for p in current[task_id]):
@@ -184,5 +181,5 @@ def _withdraw_spare(campaign: Campaign, postings: list[Posting]) -> None:
 
 
 def _commit(campaign: Campaign, amount: Decimal) -> None:
-    ledger.commit(campaign, amount)  # It fits: the row is locked, and the room was measured.
+    ledger.charge(campaign, amount)  # The room was measured. Only what is spent can pass it.
     campaign.committed += amount

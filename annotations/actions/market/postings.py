@@ -38,6 +38,7 @@ def poll(round_: Round) -> None:
         if listing.out_of_slots and (posting.state, listing.state) == (State.OPEN, State.PAUSED):
             seen["withdrawn"] = True  # No person paused it, so it is ours to start again.
         if listing.bonuses is not None:
+            submissions.book_repeats(posting)
             seen["other_bonuses"] = charges.other_bonuses(posting, listing.bonuses)
         round_.done["submissions confirmed"] += submissions.record(posting, work)
         _note(posting, listing, **seen)

@@ -1,11 +1,11 @@
 """Matching the marketplace's submissions with the answers stored here."""
 
 from django.db import transaction
-from django.db.models import F
 from django.utils import timezone
 
 from annotations.actions.market import charges, rehearsals
 from annotations.actions.money import ledger
+from annotations.actions.quality import screening
 from annotations.actions.work import consent, expiry, intake, offers, review, submitting
 from annotations.actions.work.transitions import (
     SYSTEM,
@@ -17,7 +17,6 @@ from annotations.actions.work.transitions import (
     take_place,
 )
 from annotations.models import Answer, Assignment, Payment, Worker
-from annotations.models.fields import money
 from annotations.models.postings import Posting, Submission
 from annotations.recruiters import market
 from annotations.recruiters.marketplace import Work
@@ -40,6 +39,17 @@ def record(posting: Posting, seen: list[Work]) -> int:
         if known.get(each.remote_id) != each.status
         or (each.remote_id in ours and each.status in ENDED)
     )
+
+
+def book_repeats(posting: Posting) -> None:
+    """Version 0.2.0 booked one payment for work that was paid as a bonus and then approved."""
+    twice = posting.submissions.filter(
+        status=Status.APPROVED,
+        assignment__payments__kind=Payment.Kind.REWARD,
+        assignment__payments__reference__gt="",
+    )
+    for remote_id in twice.values_list("remote_id", flat=True):
+        _record(posting, Work(remote_id, "", Status.APPROVED))
 
 
 @transaction.atomic
@@ -77,17 +87,26 @@ def _from_lease(posting: Posting, seen: Work) -> Assignment | None:
     with changing(assignment):
         if seen.status in HANDED_IN:
             _review(posting, assignment)
-        elif seen.status == Status.TIMED_OUT:
-            take_place(assignment)
-            detail = "It was finished here, but the marketplace timed it out."
-            assignment.flags = [{"signal": "timed out", "detail": detail}]
-            move(assignment, State.HELD)
         else:
-            free_place(assignment)  # The marketplace has given it to someone else.
-            detail = f"It was finished here, but {seen.status} on the marketplace."
-            assignment.flags = [{"signal": "returned", "detail": detail}]
-            move(assignment, State.HELD)
+            if seen.status == Status.TIMED_OUT:
+                take_place(assignment)
+            else:
+                free_place(assignment)  # The marketplace has given it to someone else.
+            assignment.flags = screening.flags(assignment, _answers(assignment))
+            _hold(assignment, seen.status)
     return assignment
+
+
+def _hold(assignment: Assignment, status: str) -> None:
+    signal = "timed out" if status == Status.TIMED_OUT else "returned"
+    detail = f"It was finished here, but {status} on the marketplace."
+    if (flag := {"signal": signal, "detail": detail}) not in assignment.flags:
+        assignment.flags = [flag, *assignment.flags]
+        move(assignment, State.HELD)
+
+
+def _answers(assignment: Assignment) -> list[Answer]:
+    return list(assignment.answers.select_related("item", "control").order_by("position"))
 
 
 def _from_arrival(submission: Submission, seen: Work) -> Assignment | None:
@@ -134,13 +153,9 @@ def _from_arrival(submission: Submission, seen: Work) -> Assignment | None:
 
 def _review(posting: Posting, assignment: Assignment) -> None:
     """The marketplace took it in time, so it is not late, and its place's money is now its own."""
-    cost = posting.campaign.place_cost
-    if posting.reserved >= cost:
-        Posting.objects.filter(pk=posting.pk).update(reserved=F("reserved") - money(cost))
-        assignment.reserved = cost
+    ledger.take_over(assignment, posting)
     assignment.grace_until = max(assignment.grace_until, timezone.now())
-    answers = assignment.answers.select_related("item", "control").order_by("position")
-    review.decide(assignment, list(answers))
+    review.decide(assignment, _answers(assignment))
 
 
 def _follow(submission: Submission, assignment: Assignment, news: bool) -> None:
@@ -150,9 +165,13 @@ def _follow(submission: Submission, assignment: Assignment, news: bool) -> None:
         payment = ledger.reward(assignment)
         if submission.status == Status.APPROVED:
             submission.overruled |= bool(payment and payment.state == Pay.REFUSED)
-            if news and payment and payment.reference:
+            if payment and payment.reference:
                 charges.paid_again(submission.posting, assignment, payment)
             ledger.paid(assignment)
+        elif submission.status == Status.RETURNED:
+            # It can be returned after it was handed in, and that may withdraw their consent.
+            if news and assignment.state in (State.COUNTED, State.HELD):
+                _hold(assignment, submission.status)
         elif (
             submission.status == Status.REJECTED
             and news

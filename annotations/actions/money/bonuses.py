@@ -49,7 +49,7 @@ def _owe(campaign: Campaign, due: list[Payment], actor: str) -> list[Payment]:
     if not ledger.commit(campaign, cost := bonus_costs.total(due)):
         remedy = f"{run('change_campaign', campaign, budget=campaign.committed + cost)} first."
         raise Refused(
-            f"This costs {cost} {campaign.currency}, and {campaign.budget - campaign.committed} "
+            f"This costs {cost} {campaign.currency}, and {campaign.uncommitted} "
             f"of the budget is left. {remedy}"
         )
     for payment in Payment.objects.bulk_create(due):

@@ -7,19 +7,33 @@ from django.utils import timezone
 
 from annotations.actions.money import credit
 from annotations.models import Assignment, Campaign, Payment, prepared
+from annotations.models.fields import money
+from annotations.models.postings import Posting
 
 Pay = Payment.State
 
 
 def commit(campaign: Campaign, amount: Decimal) -> bool:
     """Set the amount aside, unless that would pass the budget. A negative one gives it back."""
-    return not amount or _commit(campaign.pk, amount)
+    return not amount or (_commit if amount > 0 else _give_back)(campaign.pk, amount)
 
 
 @prepared.update
 def _commit(campaign: int, amount: Decimal) -> prepared.Change:
     within = Campaign.objects.filter(pk=campaign, committed__lte=F("budget") - amount)
     return within, {"committed": F("committed") + amount}
+
+
+@prepared.update
+def _give_back(campaign: int, amount: Decimal) -> prepared.Change:
+    return Campaign.objects.filter(pk=campaign), {"committed": F("committed") + amount}
+
+
+def charge(campaign: Campaign, amount: Decimal) -> None:
+    """Book what a marketplace has spent, even past the budget, which stays as it is."""
+    if not commit(campaign, amount):
+        row = Campaign.objects.filter(pk=campaign.pk)
+        row.update(committed=F("committed") + money(amount), overspent=True)
 
 
 def reserve(assignment: Assignment) -> bool:
@@ -29,6 +43,15 @@ def reserve(assignment: Assignment) -> bool:
             return False
         assignment.reserved = assignment.campaign.place_cost
     return True
+
+
+def take_over(assignment: Assignment, posting: Posting | None) -> bool:
+    """Reserve the reward out of what its posting holds. Lock the posting first."""
+    cost = assignment.campaign.place_cost
+    if posting and not assignment.reserved and posting.reserved >= cost:
+        Posting.objects.filter(pk=posting.pk).update(reserved=F("reserved") - money(cost))
+        assignment.reserved = cost
+    return bool(assignment.reserved)
 
 
 def release(assignment: Assignment) -> None:

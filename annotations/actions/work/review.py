@@ -1,9 +1,11 @@
 """Deciding whether work counts and whether it is paid."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 
 from django.conf import settings
+from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -21,9 +23,11 @@ from annotations.actions.work.transitions import (
 )
 from annotations.lib.errors import Refused
 from annotations.models import Answer, Assignment, Payment
+from annotations.models.postings import Posting
 from annotations.models.work import REVIEWABLE, WAITS_FOR_BUDGET
 from annotations.recruiters import recruiter
 from annotations.registry import KINDS
+from annotations.reports.campaigns import market_money
 
 WITHDRAWN = "The worker withdrew their answers."
 
@@ -57,7 +61,7 @@ def decide(
 
 def approve(assignment: Assignment, *, actor: str, reason: str = "") -> None:
     """Count and owe. This also overturns a rejection; work whose place has gone is surplus."""
-    with changing(assignment):
+    with _paying(assignment) as reserve:
         _require_reviewable(assignment)
         if assignment.worker.erased_at:
             raise Refused(f"Assignment {assignment.pk} was erased with its worker.")
@@ -65,11 +69,7 @@ def approve(assignment: Assignment, *, actor: str, reason: str = "") -> None:
         if paid and assignment.worker.answers_withdrawn:
             raise Refused(f"Assignment {assignment.pk} cannot count. {WITHDRAWN}")
         take_place(assignment)
-        if not ledger.reserve(assignment):
-            raise Refused(
-                f"Paying assignment {assignment.pk} would pass the budget of "
-                f"{assignment.campaign}. Raise the budget first."
-            )
+        reserve()
         _accept(assignment, actor, reason)
 
 
@@ -91,7 +91,37 @@ def exclude(assignment: Assignment, *, actor: str, reason: str) -> None:
     """Keep the work out of the data and give its place back, but pay for it."""
     if assignment.payments.filter(kind=Payment.Kind.REWARD, state=Payment.State.REFUSED).exists():
         raise Refused(f"{assignment} is out of the data already. Overturn it to pay for it.")
-    leave_out(assignment, actor=actor, reason=reason)
+    if not assignment.campaign.via.marketplace:  # Its pay can wait for the budget.
+        leave_out(assignment, actor=actor, reason=reason)
+        return
+    with _paying(assignment) as reserve:
+        _require_reviewable(assignment)
+        free_place(assignment)
+        move(assignment, State.EXCLUDED, actor=actor, reason=reason)
+        if not ledger.reward(assignment):
+            reserve()
+            ledger.owe(assignment)
+
+
+@contextmanager
+def _paying(assignment: Assignment) -> Iterator[Callable[[], None]]:
+    """`changing`, with a function that sets the reward aside or refuses."""
+    campaign = assignment.campaign
+
+    def reserve() -> None:
+        if not (ledger.take_over(assignment, posting) or ledger.reserve(assignment)):
+            raise Refused(
+                f"Paying assignment {assignment.pk} would pass the budget of {campaign}. "
+                "Raise the budget first."
+            )
+
+    with transaction.atomic():
+        # Sync holds its money there already. A posting is locked before all else.
+        due = market_money.unbacked(campaign).filter(assignment=assignment)
+        holders = Posting.objects.filter(pk__in=due.values("posting"))
+        posting = holders.select_for_update(no_key=True).first()
+        with changing(assignment):
+            yield reserve
 
 
 VERDICTS: dict[str, Callable[..., None]] = {

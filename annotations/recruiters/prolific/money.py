@@ -9,6 +9,7 @@ from django.conf import settings
 from annotations.lib.advice import give, option
 from annotations.lib.errors import Refused
 from annotations.models import Campaign
+from annotations.models.postings import Posting
 from annotations.recruiters.prolific.client import Client
 
 CENT = Decimal("0.01")
@@ -55,7 +56,7 @@ def require_fair_pay(campaign: Campaign) -> None:
 
 def require_funds(api: Client, campaign: Campaign, cost: Decimal) -> None:
     """A reward is a bare number to Prolific, which reads it in the workspace's currency."""
-    wallets = _wallets(api)
+    wallets = _wallets(api, campaign)
     currencies = {wallet["currency_code"] for wallet in wallets if wallet.get("currency_code")}
     if len(currencies) > 1:
         raise Refused("Your Prolific workspaces differ in currency. Set PROLIFIC_PROJECT.")
@@ -77,7 +78,8 @@ def require_funds(api: Client, campaign: Campaign, cost: Decimal) -> None:
         )
     raise Refused(
         f"{costs}, and Prolific may put the study in a workspace that holds "
-        f"{amount(min(balances))}. Set PROLIFIC_PROJECT to a project in the one that should pay."
+        f"{amount(min(balances))}. Set PROLIFIC_PROJECT to a project in the one that should pay, "
+        f"or first make a draft without {option('live')}."
     )
 
 
@@ -99,9 +101,22 @@ def bonuses(api: Client, study_id: str) -> Decimal:
     return amount((paid.get("rewards") or {}).get("amount") or 0)
 
 
-def _wallets(api: Client) -> list[dict[str, Any]]:
+def _project_so_far(api: Client, campaign: Campaign) -> str:
+    """Of the draft that this will publish, or of the study that it will add to."""
+    earlier = Posting.objects.filter(
+        campaign__collection=campaign.collection,
+        campaign__recruiter=campaign.recruiter,
+        campaign__kind=campaign.kind,
+        campaign__language=campaign.language,
+        finished=False,
+    )
+    latest = earlier.exclude(remote_id="").order_by("pk").last()
+    return api.if_offered(f"/studies/{latest.remote_id}/").get("project", "") if latest else ""
+
+
+def _wallets(api: Client, campaign: Campaign) -> list[dict[str, Any]]:
     """Of the workspaces that the study may go to, those whose money this token may see."""
-    if project := settings.PROLIFIC_PROJECT:
+    if project := settings.PROLIFIC_PROJECT or _project_so_far(api, campaign):
         spaces = [api.if_offered(f"/projects/{project}/").get("workspace")]
     else:
         listed = api.if_offered("/workspaces/", limit=WORKSPACES).get("results", [])

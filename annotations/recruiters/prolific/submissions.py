@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from annotations.models import Assignment
 from annotations.models.postings import Posting, Submission
+from annotations.recruiters.errors import unless_refused
 from annotations.recruiters.marketplace import Work
 from annotations.recruiters.prolific.client import Client
 
@@ -57,11 +58,12 @@ def changes(api: Client, posting: Posting, theirs: Counter[str]) -> Iterator[lis
     def lacks(status: Status) -> bool:
         return Counter(known.values())[status] < theirs[status]
 
+    def agree_on_unknown() -> bool:
+        return Counter(known.values())[Status.UNKNOWN] == theirs[Status.UNKNOWN]
+
     # The list cannot be asked for a status that we do not know.
-    if not theirs or Counter(known.values())[Status.UNKNOWN] != theirs[Status.UNKNOWN]:
-        yield from read()
-    else:
-        unread = dict(ENDED)
+    unread = dict(ENDED) if theirs and agree_on_unknown() else {}
+    with unless_refused():
         # One that has left a status hides a newcomer to it, until it is found in another.
         while name := next((name for name, status in unread.items() if lacks(status)), None):
             for page in read(status=name.replace(" ", "_")):
@@ -70,6 +72,9 @@ def changes(api: Client, posting: Posting, theirs: Counter[str]) -> Iterator[lis
                     break
             else:
                 del unread[name]
+    # Nobody's pay may depend on the filter, whose spellings are unverified.
+    if not (theirs and agree_on_unknown()) or any(map(lacks, ENDED.values())):
+        yield from read()
     yield from _awaited(api, posting, known)
 
 

@@ -9,6 +9,7 @@ from django.db.models import Count, Q, QuerySet, Sum
 from annotations.lib.advice import operation, option
 from annotations.models import Campaign, Payment
 from annotations.models.postings import Posting, Submission
+from annotations.reports.campaigns import market
 
 Status, Pay = Submission.Status, Payment.State
 # Screen-outs that are budgeted at a time: one for every four places.
@@ -30,20 +31,58 @@ def screened(posting: Posting) -> QuerySet[Submission]:
     return posting.submissions.exclude(screen_out__in=["", Pay.REFUSED]).exclude(rewarded)
 
 
+def unbacked(campaign: Campaign) -> QuerySet[Submission]:
+    """The marketplace has paid these or will, and only their posting holds money for them."""
+    return Submission.objects.filter(
+        Q(assignment=None) | Q(assignment__reserved=0),
+        posting__campaign=campaign,
+        status__in=[Status.SUBMITTED, Status.APPROVED],
+    )
+
+
 def beside_rewards(posting: Posting, *, on_offer: bool) -> Decimal:
     """What a posting must hold for screen-outs, and for bonuses paid on the marketplace's site."""
     if posting.task_id:
         return Decimal(0)
     slots = screened(posting).count() if posting.screen_out_pay else 0
-    slots = max(slots, posting.slots) if on_offer else slots
-    campaign = posting.campaign
-    return slots * screen_out_cost(posting) + campaign.via.with_fee(campaign, posting.other_bonuses)
+    return _beside_rewards(posting, max(slots, posting.slots) if on_offer else slots)
+
+
+def _beside_rewards(posting: Posting, screen_outs: int) -> Decimal:
+    bonuses = posting.campaign.via.with_fee(posting.campaign, posting.other_bonuses)
+    return screen_outs * screen_out_cost(posting) + bonuses
+
+
+def spent(posting: Posting) -> Decimal:
+    """The part of its money that has gone, and so can pay for nothing else."""
+    approved = unbacked(posting.campaign).filter(posting=posting, status=Status.APPROVED)
+    screen_outs = screened(posting).exclude(screen_out=Pay.OWED).count()
+    return approved.count() * posting.campaign.place_cost + _beside_rewards(posting, screen_outs)
 
 
 def covers_another(posting: Posting) -> bool:
     """Whether the posting holds the money for one more screen-out's bonus."""
-    gone = screened(posting).exclude(screen_out=Pay.OWED).count()
-    return 0 < (gone + 1) * screen_out_cost(posting) <= posting.reserved
+    return 0 < screen_out_cost(posting) <= posting.reserved - spent(posting)
+
+
+def lacking(campaign: Campaign, open_places: int) -> Decimal:
+    """What a campaign's one posting must come to hold, besides the rewards of new places."""
+    if not campaign.via.marketplace:
+        return Decimal(0)
+    posting = campaign.postings.filter(task=None).order_by("pk").last()
+    if posting is None:
+        pay = campaign.via.with_fee(campaign, campaign.via.screen_out_pay(campaign))
+        return slots_for(open_places) * pay if open_places else Decimal(0)
+    free = market.offered([posting])[posting.pk]
+    rewards = (free + unbacked(campaign).count()) * campaign.place_cost
+    beside = beside_rewards(posting, on_offer=bool(free or open_places))
+    return max(rewards + beside - posting.reserved, Decimal(0))
+
+
+def overspending(campaign: Campaign) -> list[str]:
+    if (over := campaign.committed - campaign.budget) <= 0:
+        return []
+    return [f"Payments on the marketplace's site passed the budget by {over} {campaign.currency}."]
 
 
 def without_tasks(campaign: Campaign) -> tuple[Decimal, Decimal]:
@@ -64,6 +103,7 @@ def without_tasks(campaign: Campaign) -> tuple[Decimal, Decimal]:
 
 def warnings(campaign: Campaign, median_seconds: float | None) -> Iterator[str]:
     currency = campaign.currency
+    yield from overspending(campaign)
     for posting in campaign.postings.filter(task=None).exclude(state=Posting.State.GONE):
         if posting.underpaying:
             rate = f", at {posting.remote_hourly} {currency} an hour" * bool(posting.remote_hourly)
@@ -82,9 +122,8 @@ def warnings(campaign: Campaign, median_seconds: float | None) -> Iterator[str]:
                 f"Bonuses paid on the marketplace's site: {posting.other_bonuses} {currency}. "
                 "They count as paid, and against the budget."
             )
-        for action in ("campaign.reward", "campaign.overspent"):
-            if event := campaign.events.filter(action=action).order_by("pk").last():
-                yield event.reason
+        if event := campaign.events.filter(action="campaign.reward").order_by("pk").last():
+            yield event.reason
 
 
 def _too_little(campaign: Campaign, seconds: float | None) -> Decimal | None:

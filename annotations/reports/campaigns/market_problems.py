@@ -11,6 +11,7 @@ from annotations.models import Assignment, Campaign, Payment
 from annotations.models.postings import Arrival, Posting, Submission
 from annotations.reports.campaigns import totals
 from annotations.reports.campaigns.market import offered, paid_by_bonus, submissions_of, unpaid
+from annotations.reports.money import budgets
 
 State, Status, Pay = Posting.State, Submission.Status, Payment.State
 SHOWN = 5
@@ -36,9 +37,11 @@ def _of_postings(campaign: Campaign) -> Iterator[str]:
                 f"To cancel that, use {operation('close_hits')}."
             )
     if over_budget := campaign.postings.filter(over_budget=True).exists():
+        whose = "the study's" if campaign.stage and not budgets.is_fixed(campaign) else "it"
+        missing = budgets.needed(campaign) - campaign.budget
         yield (
             "The budget does not cover all that the marketplace may pay, so nobody new is hired. "
-            f"Raise it with {operation('change_campaign')}."
+            f"Raise {whose}{f' by at least {missing} {campaign.currency}' * (missing > 0)}."
         )
     unsettled = any(posting.state in Posting.UNSETTLED for posting in postings)
     if campaign.state != Campaign.State.OPEN or unsettled or over_budget:
@@ -124,11 +127,14 @@ def _of_reversals(campaign: Campaign) -> Iterator[str]:
         )
     if found := _some(submissions.filter(screen_out=Pay.SENT), "remote_id"):
         yield f"Screen-outs whose bonus the marketplace has taken, but does not show yet: {found}."
+    owed = submissions.filter(screen_out=Pay.OWED, status__in=Submission.UNREWARDED)
+    if found := _some(owed.filter(posting__over_budget=True), "remote_id"):
+        yield f"Screen-outs whose pay waits until you raise the budget: {found}."
     for status in Submission.LAPSED:
         if found := _some(unpaid().filter(posting__campaign=campaign, status=status), "assignment"):
             yield (
-                f"Assignments finished here but {status} on the marketplace, and unpaid: {found}. "
-                f"Decide on them with {review}."
+                f"Finished here but {status} on the marketplace, and unpaid: assignment {found}. "
+                f"Decide with {review}."
             )
     late = awaiting.filter(assignment__state=Assignment.State.SURPLUS, assignment__payments=None)
     if found := _some(late, "assignment"):

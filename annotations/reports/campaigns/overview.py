@@ -14,7 +14,7 @@ from django.utils import timezone
 from annotations.models import Answer, Assignment, Campaign, Item, Payment
 from annotations.models.postings import Posting, Refusal, Submission
 from annotations.registry import KINDS
-from annotations.reports.campaigns import market, skips, totals
+from annotations.reports.campaigns import market, market_money, skips, totals
 from annotations.reports.campaigns.progress import RECENT, erasure_note, to_erase
 
 State = Assignment.State
@@ -151,9 +151,12 @@ def _add_problems(summaries: dict[int, Summary]) -> None:
     for posting in postings:
         summaries[posting.campaign_id].problems += _of_posting(posting)
     unpaid = market.unpaid().filter(posting__in=postings)
+    screened = unanswered().filter(screen_out=Payment.State.UNKNOWN)
+    empty = unanswered().exclude(screen_out=Payment.State.UNKNOWN)
     for text, rows, way in (
         ("Bonuses whose fate is unknown", unknown_bonuses(), "assignment__campaign"),
-        ("Marketplace submissions with no answers here", unanswered(), "posting__campaign"),
+        ("Screen-outs whose bonus has an unknown fate", screened, "posting__campaign"),
+        ("Marketplace submissions with no answers here", empty, "posting__campaign"),
         ("Finished tasks that were returned or timed out, unpaid", unpaid, "posting__campaign"),
     ):
         for pk, number in Counter(rows.values_list(way, flat=True)).items():
@@ -164,6 +167,7 @@ def _add_problems(summaries: dict[int, Summary]) -> None:
         campaign = summary.campaign
         if theirs := sorted(worker for of, worker in leaving if of == campaign.pk):
             summary.problems.append(erasure_note(theirs))
+        summary.problems += market_money.overspending(campaign)
         spent = campaign.committed + campaign.place_cost > campaign.budget
         taken = sum(summary.states[s] for s in (State.COUNTED, State.HELD, State.STARTED))
         by_link = not campaign.via.marketplace  # whose open places are committed already

@@ -95,7 +95,7 @@ def test_what_is_decided_while_media_is_prepared_counts(collection, monkeypatch,
 
 
 def test_a_launch_that_failed_is_tried_again_an_hour_later(db, tmp_path, monkeypatch):
-    builders.collection(tmp_path / 'gifs', 1)
+    builders.collection(tmp_path / "gifs", 1)
     study = create()
     (in_the_way := tmp_path / "stored-media").touch()
     assert "could not be launched" in launching.agree(study, agreed=study.budget, **BY)[-1]
