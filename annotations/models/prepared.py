@@ -157,7 +157,7 @@ def insert(rows: Sequence[Any], *, ignore_conflicts: bool = False) -> None:
     """`bulk_create`, for a few rows whose foreign keys are saved."""
     if not rows:
         return
-    fields, statement = _insertion(type(rows[0]), len(rows), ignore_conflicts)
+    fields, statement = _insertion(rows[0]._meta.model, len(rows), ignore_conflicts)
     with _writing(statement, rows, fields) as db:
         if rows[0]._meta.auto_field:
             for row, (pk,) in zip(rows, db.fetchall(), strict=True):
@@ -177,7 +177,7 @@ def _insertion(model: Any, size: int, ignore_conflicts: bool) -> tuple[list[Any]
 
 def save(row: Any, names: tuple[str, ...]) -> None:
     """`save(update_fields=names)`."""
-    fields, statement = _change(type(row), names)
+    fields, statement = _change(row._meta.model, names)
     with _writing(statement, [row], fields):
         pass
 

@@ -18,12 +18,12 @@ class Cursor(base.SQLiteCursorWrapper):
     def convert_query(self, query: str, *, param_names: Any = None) -> str:
         if param_names is None and len(query) < 10_000:
             return _converted(query)
-        return super().convert_query(query, param_names=param_names)  # type: ignore[call-arg]
+        return super().convert_query(query, param_names=param_names)  # type: ignore[misc]
 
 
 @lru_cache(maxsize=256)
 def _converted(query: str) -> str:
-    return base.SQLiteCursorWrapper.convert_query(None, query)  # type: ignore[arg-type]
+    return base.SQLiteCursorWrapper.convert_query(None, query)  # type: ignore[attr-defined]
 
 
 class DatabaseWrapper(base.DatabaseWrapper):

@@ -247,7 +247,7 @@ def _enter(campaign: Campaign, worker: Worker, remote_id: str, again: int = 0) -
 
 
 @prepared.first
-def lock(worker: Worker) -> QuerySet[Worker, int]:
+def lock(worker: Any) -> QuerySet[Worker, int]:
     """So that a double tap cannot take two leases. None if they may take none."""
     allowed = Worker.objects.filter(pk=worker, blocked=False, withdrawn_at=None)
     return allowed.select_for_update(no_key=True).values_list("pk", flat=True)

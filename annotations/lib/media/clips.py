@@ -33,7 +33,7 @@ def measure(path: Path, kind: str) -> tuple[str, int, int, int]:
                 end = max(end, float((at + (packet.duration or 0)) * packet.time_base))
             if packet.size and packet.stream is stream and not packet.is_discard:
                 count += 1
-                limits.check_size(stream.width, stream.height, count)
+                limits.check_size(stream.width, stream.height, count, video=True)
         # A file cut short still states its whole length.
         if not count or end < 0.8 * (clip.duration or 0) / av.time_base - 0.2:
             raise EOFError

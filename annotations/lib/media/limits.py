@@ -8,6 +8,7 @@ MAX_PIXELS = 64_000_000
 MAX_FRAMES = 3_000
 # Bounds the decoding time of one file: half a minute of full HD at 30 frames a second.
 MAX_TOTAL_PIXELS = 2_000_000_000
+FILMED = 4  # times as many for a video, since phones film in 4K
 MAX_DOWNLOAD_SECONDS = 300
 
 
@@ -43,15 +44,15 @@ def check_bytes(count: int) -> None:
         raise Unusable(f"larger than the limit of {MAX_BYTES / 1e6:g} MB")
 
 
-def check_size(width: int, height: int, frames: int = 1) -> None:
+def check_size(width: int, height: int, frames: int = 1, *, video: bool = False) -> None:
     if not width or not height or not frames:
         raise Unusable("holds no picture")
     if width * height > MAX_PIXELS:
         raise Unusable(f"{width}×{height} is over the limit of {MAX_PIXELS:,} pixels")
     if frames > MAX_FRAMES:
         raise Unusable(f"over the limit of {MAX_FRAMES:,} frames")
-    if width * height * frames > MAX_TOTAL_PIXELS:
+    most = MAX_TOTAL_PIXELS * (FILMED if video else 1)
+    if width * height * frames > most:
         raise Unusable(
-            f"{frames:,} frames of {width}×{height} are over the limit of "
-            f"{MAX_TOTAL_PIXELS:,} pixels in all"
+            f"{frames:,} frames of {width}×{height} are over the limit of {most:,} pixels in all"
         )
