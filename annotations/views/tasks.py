@@ -10,7 +10,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from annotations.actions.money import ledger
-from annotations.actions.work import expiry, leases, offers, submitting
+from annotations.actions.work import consent, expiry, leases, offers, submitting
 from annotations.actions.work.transitions import UNANSWERED
 from annotations.kinds.task_form import TaskForm
 from annotations.lib.csp import policy
@@ -120,6 +120,9 @@ def next_task(request: HttpRequest, visitor: Worker, assignment: Assignment) -> 
         return receipt(visitor, assignment, **problem)
     if "stop" in request.POST:
         return pages.see_other(home_url(visitor))
+    if consent.has_ended(visitor.person, assignment.campaign):
+        welcome = reverse("welcome", args=[link.token(visitor), assignment.campaign.code])
+        return pages.see_other(welcome)
     return starting.start(visitor, assignment.campaign, new_payee=bool(request.POST.get("payee")))
 
 

@@ -36,6 +36,12 @@ def stands(worker: Worker, campaign: Campaign) -> bool:
     return last is not None and last.action == Action.AGREED
 
 
+def has_ended(worker: Worker, campaign: Campaign) -> bool:
+    """Whether they have withdrawn, and have not agreed to this campaign since."""
+    last = _last(worker, campaign)
+    return last is not None and last.action != Action.AGREED
+
+
 def _last(worker: Worker, campaign: Campaign) -> Consent | None:
     about = Q(campaign=campaign) | ~Q(action=Action.AGREED)
     return worker.consents.filter(about).order_by("pk").last()
