@@ -11,11 +11,17 @@ from tests import builders
 # Whole installations and large sweeps. `make test` leaves them to `make test-slow`.
 SLOW = (
     "tests/annotations/api/test_generated.py",
+    "tests/annotations/demo/test_demo.py::test_the_demo_collects",
+    "tests/annotations/jobs/test_upgrade.py",
+    "tests/annotations/management/test_serve.py",
     "tests/benchmarks/",
+    "tests/browser/test_api_docs.py",
+    "tests/browser/test_marketplaces.py",
     "tests/browser/test_mishaps.py",
     "tests/browser/test_review_by_phone.py",
     "tests/browser/test_studies.py",
     "tests/browser/test_reviewing.py",
+    "tests/browser/test_translation_editor.py",
     "tests/browser/test_typing.py::test_the_tuning_sentences",
     "tests/operations/",
     "tests/recruiting/test_faults.py",

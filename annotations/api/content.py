@@ -9,7 +9,7 @@ from annotations.actions.campaigns import skipped
 from annotations.actions.content import exclusion, sentences
 from annotations.actions.quality import controls
 from annotations.api.base import CSV, FILE, Resource, Row, Shown, download, operation
-from annotations.api.lists import Filters
+from annotations.api.lists import Filters, Switch
 from annotations.forms.review import Correction, Reason
 from annotations.lib.writing import csv_chunks
 from annotations.models import Collection, Control, Pivot, Sentence
@@ -33,8 +33,8 @@ class Exclusion(Shown):
     replacement = PivotSerializer(allow_null=True)
 
 
-class PivotFilter(filters.FilterSet):
-    skipped = filters.BooleanFilter(method="waiting", label="Skipped, and waiting for a decision")
+class PivotFilters(Filters):
+    skipped = Switch(method="waiting", label="Skipped, and waiting for a decision")
 
     class Meta:
         model = Pivot
@@ -63,7 +63,7 @@ class Pivots(Resource):
 
     queryset = Pivot.objects.all()
     serializer_class = PivotSerializer
-    filterset_class = PivotFilter
+    filterset_class = PivotFilters
 
     @operation("post", Exclusion, Reason, role=Role.REVIEWER)
     def exclude(self, pivot: Pivot, reason: str) -> dict[str, Any]:

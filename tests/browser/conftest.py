@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -19,7 +21,8 @@ def browser():
     with pytest.MonkeyPatch.context() as patch:
         # Django mistakes that loop for an async caller.
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
-        path = need("chromium")
+        # The shell has no windows or tabs to draw, so it takes less time.
+        path = shutil.which("chromium-headless-shell") or need("chromium")
         with sync_playwright() as playwright:
             yield playwright.chromium.launch(executable_path=path)
 

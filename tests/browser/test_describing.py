@@ -137,6 +137,7 @@ def test_answers_wait_out_a_dropped_connection(phone, url, campaign, fault):
     (box := page.locator("textarea").first).fill("एक")
     page.context.unroute_all(behavior="wait")
     page.context.set_offline(False)
+    page.evaluate("dispatchEvent(new Event('online'))")
     expect(page.locator(".total")).to_contain_text("0.12")
     expect(box).to_be_in_viewport()
     assert stored() == sentences

@@ -19,7 +19,7 @@ from tests.annotations.api.conftest import PAYEE, Script
 # Written out here, so that a route that opens up by mistake fails.
 REVIEWERS_WRITE = {
     *("assignments-approve", "assignments-reject", "assignments-exclude"),
-    *("sentences-drop", "sentences-correct", "pivots-exclude", "pivots-restore"),
+    *("sentences-drop", "sentences-correct", "pivots-exclude", "pivots-restore", "pivots-keep"),
     *("workers-block", "workers-unblock", "meanings-correct"),
 }
 ANYONE_WRITES = {"reports-build"}

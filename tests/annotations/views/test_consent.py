@@ -64,7 +64,7 @@ def test_withdrawing_keeps_pay_and_answers_until_they_agree_again(client, collec
     withdraw(client, asha, "keep")
     assert builders.open_places(campaign) == 4
     late = pages.answer(client, written, "en")
-    assert 'data-notice="withdrawn"' in pages.press(client, late).text
+    assert "I agree, start" in pages.press(client, late).text
     assert Payment.objects.filter(state="owed").count() == 2
     assert Sentence.objects.usable().filter(origin="worker").count() == 4
     assert pages.form_of(agree(client, asha, campaign)).boxes
