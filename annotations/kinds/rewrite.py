@@ -57,7 +57,7 @@ class Rewrite(FromSource):
         options = campaign.options
         sentences = Sentence.objects.usable().filter(language=options["source"], source=None)
         sentences = sentences.filter(frame_studies.left_out(campaign.collection))
-        pivots = campaign.collection.pivots.filter(sentences__in=sentences)
+        pivots = campaign.collection.pivots.filter(pk__in=sentences.values("pivot"))
         if options["pivot"] != "both":
             pivots = pivots.filter(type=options["pivot"])
         frames = set(pivots.values_list("frame", flat=True).distinct())

@@ -13,6 +13,7 @@ from annotations.lib.statistics.resampling import Measure
 # Past this many conditions, shuffling each pair is slow, and the smallest p that it can give comes
 # close to what Holm's adjustment asks for.
 FEW = 10
+MAY_BE_CHANCE = " One that is not could be chance, which does not make the two equal."
 APPROXIMATED = f"With over {FEW} conditions, the permutation test has its normal approximation."
 
 
@@ -118,8 +119,7 @@ def findings(what: str, differences: list[Difference]) -> list[str]:
     return [
         _finding(what, closest, adjusted=True),
         f"{len(leads(differences))} of the {len(differences)} differences in {what} are "
-        "statistically significant. One that is not could be chance, which does not make the two "
-        "equal.",
+        "statistically significant." + MAY_BE_CHANCE * (len(leads(differences)) < len(differences)),
     ]
 
 

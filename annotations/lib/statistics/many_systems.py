@@ -88,8 +88,7 @@ def report(
         ),
         findings=[
             f"Significant after Holm's adjustment: {len(real)} of the {len(pairs)} differences "
-            "between two systems. One that is not could be chance, which does not make the two "
-            "equal.",
+            "between two systems." + differences.MAY_BE_CHANCE * (len(real) < len(pairs)),
             phrases.agreement(figures["alpha"], "nominal"),
         ],
         tables=[_table(pairs)],
