@@ -18,6 +18,7 @@ from annotations.models import Collection, Study
 from annotations.models.roles import Role
 from annotations.recruiters import link
 from annotations.registry import KINDS
+from annotations.reports.studies import sizes
 from annotations.reports.studies.plans import PLANS
 
 CHANGING = (
@@ -86,6 +87,7 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         plan=plan,
         now=now,
         steps=steps,
+        top=plan.top and sizes.to_select(study),
         has_link=stage_terms.has_link(study),
         advice=link.sharing_advice(),
     )

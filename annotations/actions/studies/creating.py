@@ -110,7 +110,8 @@ def _options(plan: Plan, collection: Collection, given: dict[str, Any]) -> dict[
                     f"{option(name)}, or select again first.",
                     field=name,
                 )
-    options.setdefault("top", max(top, 1))
+    if "top" not in options:  # It follows the collection until that has a selection.
+        options |= {"top": max(top, 1), "top_rule": [plan.top[0], str(plan.top[1])]}
     spare = size - max(options["top"], published)
     options.setdefault("hold_out", max(min(hold_out, spare), 0))
     if options["hold_out"] > spare:

@@ -22,7 +22,7 @@ from annotations.lib.errors import Refused
 from annotations.lib.statistics import phrases
 from annotations.models import Corpus, Event, Stage, Study
 from annotations.reports.money import budgets
-from annotations.reports.studies import plans
+from annotations.reports.studies import plans, sizes
 
 Costs = dict[Stage, Decimal]
 
@@ -88,7 +88,7 @@ def _launch(stage: Stage, cost: Decimal, actor: str, limit: int | None = None) -
 
     confirm()
     if stage.step == plans.SELECT:
-        top, hold_out = study.options["top"], study.options["hold_out"]
+        top, hold_out = sizes.to_select(study), study.options["hold_out"]
         lines = selection.select(collection, top, hold_out, actor=actor)
     elif stage.step == plans.RELEASE:
         recipe = make_recipe(collection, f"{stage.language}:{collection.language}", split="all")

@@ -1,6 +1,8 @@
 """How much a stage will ask, before the work that it waits for is in."""
 
 from collections.abc import Callable
+from fractions import Fraction
+from math import ceil
 from typing import NamedTuple
 
 from django.db.models import Count
@@ -20,10 +22,21 @@ class Group(NamedTuple):
 Size = Callable[[Study, str, int | None], list[Group]]  # for a language, within a limit
 
 
+def to_select(study: Study) -> int:
+    """Unless the owner gave a number, pivots that were added or removed since then count."""
+    if "top_rule" not in study.options:
+        return study.options["top"]
+    most, share = study.options["top_rule"]
+    usable = study.collection.pivots.filter(frame="", problem="")
+    size, published = usable.count(), usable.filter(published=True, split="train").count()
+    wanted = min(most, ceil(size * Fraction(share)), size - study.options["hold_out"])
+    return max(wanted, published, 1)
+
+
 def _selected(study: Study, limit: int | None = None) -> list[str]:
     """The types of the pivots that are selected, or would be now."""
     types = study.collection.scenes().values_list("type", flat=True)
-    top = None if study.collection.has_selection else study.options["top"]
+    top = None if study.collection.has_selection else to_select(study)
     return list(types[:top])[:limit]
 
 

@@ -106,6 +106,12 @@ def test_a_launch_that_failed_is_tried_again_an_hour_later(db, tmp_path, monkeyp
     assert launching.advance_all()["stages launched"] == 1
 
 
+def test_pivots_that_are_imported_before_the_selection_count(collection, tmp_path):
+    study = create()
+    builders.collection(tmp_path / "more", 20)
+    assert "Selected 16 of 20" in launch(study)[0]
+
+
 def test_a_system_that_is_imported_later_does_not_join(collection, tmp_path):
     for system in ("old", "new"):
         raters.add_sentences(collection, tmp_path, system=system)
