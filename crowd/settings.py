@@ -56,6 +56,7 @@ KINDS = {
     "describe": "annotations.kinds.describe.Describe",
     "translate": "annotations.kinds.translate.Translate",
     "rewrite": "annotations.kinds.rewrite.Rewrite",
+    "transcribe": "annotations.kinds.transcribe.Transcribe",
     "rate": "annotations.kinds.rate.Rate",
     "compare": "annotations.kinds.compare.Compare",
     "grade": "annotations.kinds.grade.Grade",

@@ -19,6 +19,7 @@ SLOW = (
     "tests/browser/test_marketplaces.py",
     "tests/browser/test_mishaps.py",
     "tests/browser/test_review_by_phone.py",
+    "tests/browser/test_speech.py",
     "tests/browser/test_studies.py",
     "tests/browser/test_reviewing.py",
     "tests/browser/test_translation_editor.py",

@@ -7,7 +7,7 @@ from annotations.actions.work import leases
 from annotations.lib.text import tokens
 from annotations.models import DictionaryEntry
 from annotations.registry import KINDS
-from tests import builders
+from tests import builders, voices
 
 
 def add_sentences(collection, folder, language="hi", keys=None, **options):
@@ -27,6 +27,8 @@ def study(kind, collection, folder, lang="hi", **terms):
     elif kind == "rewrite":
         add_sentences(collection, folder, "en" if lang == "ta" else "ta")
         teach(terms.setdefault("source", "en" if lang == "ta" else "ta"), lang)
+    elif kind == "transcribe":
+        voices.fill(builders.publish(collection, lang, answer="speech"))
     elif kind != "describe":
         for system in ("old", "new"):
             add_sentences(collection, folder, lang, system=system)

@@ -19,7 +19,7 @@ from annotations.actions.market.calls import Round, alone
 from annotations.actions.money import funding
 from annotations.actions.quality import controls, rescreening, writing_checks
 from annotations.actions.studies import launching
-from annotations.actions.work import consent, erased_text, expiry, review
+from annotations.actions.work import consent, erased_text, expiry, recordings, review
 from annotations.lib.advice import run, speaking_to
 from annotations.lib.errors import Refused
 from annotations.models import Assignment, Campaign
@@ -45,6 +45,7 @@ def sync() -> Counter[str]:
     for campaign in Campaign.objects.order_by("pk"):
         done += exchange(campaign)
     done.update(writing_checks.check())
+    done.update(recordings.tidy())
     erased_text.finish()
     if launched := +launching.advance_all():  # Last, since preparing media can take long.
         done += launched

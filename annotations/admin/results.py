@@ -31,6 +31,10 @@ def index(request: HttpRequest) -> HttpResponse:
         "dashboard/results.html",
         "Results",
         pairs=[row for row in pairs if row[2] != row[3]],
+        spoken=written.filter(options__answer="speech")
+        .values_list(*columns[:3])
+        .distinct()
+        .order_by(*columns[:3]),
         corpora=Corpus.objects.order_by("-pk"),
         sources=judgements.sources(),
         evaluations=evaluations.names(),

@@ -16,6 +16,7 @@ MODULES = [
     "campaigns.launching",
     "studies",
     "work.review",
+    "work.recordings",
     "work.workers",
     "work.people",
     "money.payouts",

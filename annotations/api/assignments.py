@@ -18,7 +18,7 @@ class ItemSerializer(Row):
 
     class Meta:
         model = Item
-        fields = ["id", "pivot", "key", "condition", "first", "second"]
+        fields = ["id", "pivot", "key", "condition", "first", "second", "recording"]
 
 
 class AnswerSerializer(Row):

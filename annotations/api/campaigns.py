@@ -4,15 +4,16 @@ from decimal import Decimal
 from typing import Any
 
 from django.http import StreamingHttpResponse
-from rest_framework import serializers
+from rest_framework import parsers, serializers
 
-from annotations.actions.campaigns import publishing
+from annotations.actions.campaigns import publishing, reading_aloud
 from annotations.actions.money import bonus_costs, bonuses
 from annotations.api.base import CSV, FILE, Endpoints, Resource, Row, Shown, download, operation
 from annotations.api.inputs import amount
 from annotations.forms import fields, money
 from annotations.forms.campaigns import Change
 from annotations.forms.review import AnswersOf
+from annotations.forms.speech import ReadingAloud
 from annotations.lib.writing import csv_chunks
 from annotations.models import Campaign, Payment, Worker
 from annotations.reports.campaigns import progress
@@ -38,7 +39,7 @@ class CampaignSerializer(Row):
             "id", "collection", "name", "url", "kind", "language", "recruiter", "live", "open_link",
             "state", "options", "instructions", "consent", "seed", "per_task", "redundancy",
             "country", "minutes", "lease_minutes", "grace_minutes", "currency", "reward", "fee",
-            "budget", "capped", "committed", "stage", "created_at",
+            "budget", "capped", "committed", "stage", "read_aloud", "created_at",
         ]  # fmt: skip
 
     def get_url(self, campaign: Campaign) -> str | None:
@@ -116,6 +117,12 @@ class Campaigns(Resource):
         """Pause, resume or close it, or set its budget, its signals or what a person reads."""
         publishing.change(campaign, actor=self.actor, **given)
         deliver(self, campaign)
+        return campaign
+
+    @operation("post", CampaignSerializer, ReadingAloud, parser_classes=[parsers.MultiPartParser])
+    def record_instructions(self, campaign: Campaign, **files: Any) -> Campaign:
+        """Give it spoken instructions and consent, for workers who cannot read."""
+        reading_aloud.record(campaign, actor=self.actor, **files)
         return campaign
 
     @operation("post", BonusCost, Bonus)

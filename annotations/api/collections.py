@@ -12,7 +12,7 @@ from annotations.actions.campaigns import planning
 from annotations.api.activity import queued
 from annotations.api.base import CSV, FILE, Resource, Row, Shown, download, operation
 from annotations.api.inputs import Terms, amount
-from annotations.corpora import cutoffs, dictionary_exports, exports
+from annotations.corpora import cutoffs, dictionary_exports, exports, speech_exports
 from annotations.corpora.one_language import Sentences
 from annotations.corpora.pairs import Pairs
 from annotations.corpora.recipes import make_recipe
@@ -20,6 +20,7 @@ from annotations.corpora.releases import About
 from annotations.forms.corpora import CutOffs, Export, Freezing, OneLanguage
 from annotations.forms.dictionary import DictionaryExport, GlossesExport
 from annotations.forms.pivots import Media, Ranking, Selection
+from annotations.forms.speech import RecordingsExport
 from annotations.forms.tools import TranslationSample
 from annotations.lib.errors import Refused
 from annotations.lib.writing import csv_chunks
@@ -56,7 +57,9 @@ class Plan(Shown):
         return len(plan.tasks)
 
     def get_lines(self, plan: planning.Plan) -> list[str]:
-        warning = english_warning(plan.campaign.pages_language, plan.campaign.kind)
+        warning = english_warning(
+            plan.campaign.pages_language, plan.campaign.kind, spoken=plan.campaign.is_spoken
+        )
         return [line for line in [*plan.summary(), warning] if line]
 
 
@@ -141,6 +144,12 @@ class Collections(Resource):
     ) -> StreamingHttpResponse:
         """Stream one language's sentences, paired or not."""
         return download(*Sentences(collection, **given).download(format))
+
+    @operation("get", FILE, RecordingsExport)
+    def export_recordings(self, collection: Collection, **given: Any) -> StreamingHttpResponse:
+        """Stream a zip of one language's recordings, with transcripts and partner text."""
+        export = speech_exports.Export(collection, **given)
+        return download(export.name, exports.ZIP, export.chunks())
 
     @operation("get", FILE, GlossesExport)
     def glosses(self, collection: Collection, pair: str) -> StreamingHttpResponse:

@@ -99,7 +99,7 @@ class SentenceSerializer(Row):
         model = Sentence
         fields = [
             "id", "pivot", "language", "text", "origin", "system", "source", "answer", "revises",
-            "current",
+            "current", "recording",
         ]  # fmt: skip
 
 
@@ -108,7 +108,7 @@ class SentenceFilters(Filters):
 
     class Meta:
         model = Sentence
-        fields = ["pivot", "language", "origin", "system", "current"]
+        fields = ["pivot", "language", "origin", "system", "current", "recording"]
 
 
 class Sentences(Resource):

@@ -46,6 +46,7 @@ def write(
     license: str,
     pivot_terms: str,
     ratings: Sequence[str],
+    speech: Sequence[dict[str, Any]] = (),
 ) -> str:
     languages = [resolve(tag) for tag in parts.languages]
     conditions = sorted({condition for _split, condition in parts.counts})
@@ -55,7 +56,7 @@ def write(
     sides, assignments, scenes, scores = _survey(parts)
     total = sum(parts.counts.values())
     overlap = _overlap(scenes)
-    campaigns = _campaigns(assignments)
+    campaigns = campaigns_of(assignments)
     trial = not all(each["campaign"].live for each in campaigns)
     ratings = ratings or _rated(pairs.collection, parts.languages, trial)
     context = {
@@ -90,10 +91,14 @@ def write(
         "score": f"{fmean(scores):.3f}" if scores else "",
         "reports": [_report(name) for name in ratings],
         "license": formats.markdown_text(license),
-        "pivot_terms": _quoted(pivot_terms),
+        "pivot_terms": quoted(pivot_terms),
     }
+    return render("releases/card.md", context | {"speech": speech})
+
+
+def render(template: str, context: dict[str, Any]) -> str:
     with translation.override("en"):
-        text = render_to_string("releases/card.md", context)
+        text = render_to_string(template, context)
     return re.sub(r"\n{3,}", "\n\n", text).strip() + "\n"
 
 
@@ -140,11 +145,13 @@ def _survey(parts: Parts) -> tuple[list[Side], set[int], set[int], list[float]]:
             pk__in={pk for row in rows for pk in (row.first_id, row.second_id)}
         )
         origins = {}
-        facts = sentences.values_list("pk", "source", "certainty", "answer__assignment")
-        for pk, source, certainty, assignment in facts:
+        work = ("answer__assignment", "recording__assignment")
+        for pk, source, certainty, assignment, spoken in sentences.values_list(
+            "pk", "source", "certainty", *work
+        ):
             origin = "translated" if source else "written" if assignment else "imported"
             origins[pk] = "rewritten" if certainty else origin
-            assignments.update([assignment] if assignment else [])
+            assignments.update(filter(None, [assignment, spoken]))
         for row in rows:
             both = zip(sides, (row.first, row.second), (row.first_id, row.second_id), strict=True)
             for side, text, pk in both:
@@ -165,7 +172,7 @@ def _overlap(scenes: set[int]) -> list[float]:
     ]
 
 
-def _campaigns(assignments: Iterable[int]) -> list[dict[str, Any]]:
+def campaigns_of(assignments: Iterable[int]) -> list[dict[str, Any]]:
     workers: dict[int, set[int]] = defaultdict(set)
     seconds: dict[int, list[float | None]] = defaultdict(list)
     for batch in batches(assignments, 2_000):
@@ -182,7 +189,7 @@ def _campaigns(assignments: Iterable[int]) -> list[dict[str, Any]]:
             "reward": f"{campaign.reward:.2f} {campaign.currency}",
             "hourly": f"{campaign.hourly_pay:.2f} {campaign.currency}",
             "minutes": _minutes(seconds[campaign.pk]),
-            "consents": [*map(_quoted, _consents(campaign))],
+            "consents": [*map(quoted, _consents(campaign))],
         }
         for campaign in Campaign.objects.filter(pk__in=workers).order_by("pk")
     ]
@@ -198,8 +205,8 @@ def _rated(collection: Collection, languages: tuple[str, str], trial: bool) -> l
     campaigns = collection.campaigns.filter(
         kind__in=judgements.kinds_using(RATING), assignments__state=Assignment.State.COUNTED
     )
-    quoted = campaigns if trial else campaigns.filter(live=True)
-    found = quoted.values_list("name", "options__pair")
+    counted = campaigns if trial else campaigns.filter(live=True)
+    found = counted.values_list("name", "options__pair")
     return sorted({name for name, pair in found if set(pair) == set(languages)})
 
 
@@ -212,6 +219,6 @@ def _minutes(seconds: list[float | None]) -> str:
     return f"{median(known) / 60:.1f}" if known else "unknown"
 
 
-def _quoted(text: str) -> str:
+def quoted(text: str) -> str:
     lines = filter(None, map(formats.markdown_text, text.splitlines()))
     return "\n>\n".join(f"> {line}" for line in lines)

@@ -158,6 +158,6 @@ def _spent(collection: Collection, recipe: Recipe) -> dict[str, Decimal]:
     if recipe.split != "all":
         wanted &= Q(item__scene__split=recipe.split)
     describing = collection.campaigns.filter(
-        kind__in=KINDS.where("describes"), language__in=recipe.languages
+        kind__in=KINDS.where("describes") + KINDS.where("listens"), language__in=recipe.languages
     )
     return costs.spent(describing, wanted)

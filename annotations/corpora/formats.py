@@ -90,12 +90,12 @@ def as_parquet(languages: Languages, rows: Iterable[Row], writers: bool) -> Iter
 class Parts:
     """A corpus by split and condition, from one pass over its pairs."""
 
-    def __init__(self, pairs: Pairs, salt: str = "") -> None:
+    def __init__(self, pairs: Pairs, salt: str = "", *, may_be_empty: bool = False) -> None:
         self.languages = pairs.recipe.languages
         self.writers = bool(salt)
         rows = named(pairs, salt) if salt else pairs
         self.spool = Spool[tuple[str, str], Row](rows, attrgetter("split", "condition"))
-        if not self.spool.counts:
+        if not (self.spool.counts or may_be_empty):
             raise Refused(f"There is nothing to write. {pairs.summary()}")
         # Pairs by (split, condition), train first.
         self.counts = dict(

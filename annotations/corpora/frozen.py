@@ -76,4 +76,4 @@ class Frozen(Pairs):
         told = f"{size} of the corpus {self.corpus}. {self.change}".strip()
         typed = Sentence.objects.filter(answer__assignment__campaign__live=False)
         trial = self.corpus.pairs.filter(Q(first__in=typed) | Q(second__in=typed)).exists()
-        return f"{told}\n{sandbox.TRIAL}" if trial else told
+        return "\n".join([told, *[sandbox.TRIAL] * trial, *self.notes])

@@ -39,6 +39,7 @@ class Pairs:
     def __init__(self, collection: Collection, recipe: Recipe) -> None:
         self.collection, self.recipe = collection, recipe
         self.tally: Counter[str] = Counter()
+        self.notes: list[str] = []  # about the recordings that a release adds
         # The side whose every sentence should make a pair; both, if neither is the pivot language.
         self.counted = [language != collection.language for language in recipe.languages]
         # Scores treat the two sides differently, and hi-ta must give the pairs that ta-hi gives.
@@ -209,7 +210,7 @@ class Pairs:
         lines += pairing.elsewhere(tally)
         if not self.recipe.include_held:
             lines += self._held()
-        return "\n".join(lines + self._sandbox.notes)
+        return "\n".join(lines + self._sandbox.notes + self.notes)
 
     def _held(self) -> list[str]:
         held = Sentence.objects.filter(

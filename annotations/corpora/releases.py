@@ -12,9 +12,10 @@ from typing import Any
 from django.conf import settings
 from django.db.models import Max
 
-from annotations.corpora import cards, frozen
+from annotations.corpora import cards, frozen, speech
 from annotations.corpora.formats import Parts, as_jsonl, version
 from annotations.corpora.pairs import Pairs
+from annotations.corpora.speech_exports import AUDIO, CARD, MANIFEST, TABLES, Folder
 from annotations.lib.advice import option
 from annotations.lib.errors import Refused
 from annotations.lib.reading import source
@@ -23,8 +24,6 @@ from annotations.lib.writing.output import write_files
 from annotations.models import Collection, Sentence
 from annotations.models.fields import new_code
 
-MANIFEST = "manifest.json"
-CARD = "README.md"
 PACKAGES = ("pivotcrowd", "django", "anyascii", "numpy", "regex")
 
 
@@ -36,6 +35,7 @@ class About:
     pivot_terms: str = ""
     ratings: list[str] = field(default_factory=list)
     writers: bool = False
+    speakers_apart: bool = False
     salt: str = ""  # of the writers' pseudonyms
 
     def salted(self) -> "About":
@@ -44,9 +44,17 @@ class About:
 
 
 def files(
-    pairs: Pairs, about: About, *, method: bool = True, tags: tuple[str, str] | None = None
+    pairs: Pairs,
+    about: About,
+    *,
+    method: bool = True,
+    tags: tuple[str, str] | None = None,
+    voices: dict[str, Any] | None = None,
 ) -> Files:
-    """Releases of 0.2.0 are rebuilt as they were: with no `method` column, and their own tags."""
+    """Releases of 0.2.0 are rebuilt as they were: with no `method` column, and their own tags.
+
+    `voices` is the manifest's "speech", when a release is built again.
+    """
     collection = pairs.collection
     corpus = pairs.corpus if isinstance(pairs, frozen.Frozen) else None
     if corpus and not corpus.recipe:
@@ -57,7 +65,9 @@ def files(
             pivot__collection=collection, language__in=pairs.recipe.languages
         ).aggregate(last=Max("pk"))["last"]
         pairs.recipe = replace(pairs.recipe, last_sentence=last)
-    parts = Parts(pairs, about.salt)
+    voices = _voices(pairs, about) if voices is None else voices
+    parts = Parts(pairs, about.salt, may_be_empty=bool(voices))
+    spoken = _spoken(pairs, parts, about, voices)
     parts.languages = tags or parts.languages
     names = {part: f"data/{part[1]}/{part[0]}.jsonl" for part in parts.counts}
 
@@ -65,11 +75,20 @@ def files(
         return as_jsonl(parts.languages, parts.spool.rows(part), parts.writers, method)
 
     said = about.license, about.pivot_terms, about.ratings
-    card = cards.write(pairs, parts, names, method, *said).encode()
+    if parts.counts:
+        totals = [folder.totals() for folder in spoken]
+        card = cards.write(pairs, parts, names, method, *said, totals).encode()
+    elif spoken:  # Nothing has been transcribed, so the recordings are the whole release.
+        card = spoken[0].card(*said[:2], under=spoken[0].prefix)
+    else:
+        raise Refused(f"There is nothing to write. {pairs.summary()}")
+    tables = {name: table for folder in spoken for name, table in folder.tables.items()}
+    tables |= {folder.prefix + CARD: folder.card(*said[:2]) for folder in spoken}
     listed = {
         name: {"pairs": parts.counts[part], "sha256": _checksum(data(part))}
         for part, name in names.items()
     }
+    listed |= {name: {"sha256": _checksum([table])} for name, table in tables.items()}
     labse = pairs.recipe.pairing == "labse"
     manifest = {
         "collection": collection.name,
@@ -87,27 +106,59 @@ def files(
             "unicode": unicodedata.unidata_version,
         },
         "has_method": method,
+        "speech": voices,
         "card": asdict(about),
         "files": listed | {CARD: {"sha256": _checksum([card])}},
     }
     text = json.dumps(manifest, ensure_ascii=False, indent=2) + "\n"
     return [
         *((name, data(part)) for part, name in names.items()),
+        *(file for folder in spoken for file in folder.audio()),
+        *((name, [table]) for name, table in tables.items()),
         (CARD, [card]),
         (MANIFEST, [text.encode()]),
+    ]
+
+
+def _voices(pairs: Pairs, about: About) -> dict[str, Any]:
+    """What fixes a release's recordings and their speakers' pseudonyms; empty if it has none."""
+    spoken = (speech.of(pairs.collection, tag) for tag in pairs.recipe.languages)
+    if last := max(each.aggregate(last=Max("answer", default=0))["last"] for each in spoken):
+        return {"last_answer": last, "salt": about.salt or new_code()}
+    if about.speakers_apart:
+        raise Refused("This release has no recordings.", field="speakers_apart")
+    return {}
+
+
+def _spoken(pairs: Pairs, parts: Parts, about: About, voices: dict[str, Any]) -> list[Folder]:
+    """A folder for each language, since `datasets` reads one folder as text or as audio."""
+    how: dict[str, Any] = {
+        "speakers_apart": about.speakers_apart,
+        "last_answer": voices.get("last_answer"),
+    }
+    found = [speech.Speech(pairs, tag, parts, **how) for tag in parts.languages if voices]
+    pairs.notes = [each.summary() for each in found if each.clips]
+    return [
+        Folder(each, voices["salt"], f"speech/{each.language}/") for each in found if each.clips
     ]
 
 
 def save(release: Files, folder: Path) -> list[Path]:
     """Replace an earlier release in the folder, but nothing that a person wrote or edited."""
     release = list(release)
-    earlier = _read(folder / MANIFEST)[1] if (folder / MANIFEST).is_file() else {}
+    manifest, earlier = _read(folder / MANIFEST) if (folder / MANIFEST).is_file() else ({}, {})
+    if "recipe" in manifest and "recipe" not in json.loads(b"".join(dict(release)[MANIFEST])):
+        raise Refused(f"{folder} holds a release. Choose another {option('output')}.")
+    written_by_us = [CARD, "data/*/*.jsonl", f"speech/*/{CARD}"]
+    written_by_us += [f"{place}{table}" for place in ("", "*/", "speech/**/") for table in TABLES]
     ours = {
         path
-        for path in [folder / CARD, *folder.glob("data/*/*.jsonl")]
+        for path in (path for pattern in written_by_us for path in folder.glob(pattern))
         if path.is_file()
         and earlier.get(path.relative_to(folder).as_posix()) == _checksum([path.read_bytes()])
     }
+    # So that an erased voice does not stay behind in a folder that is exported to again.
+    ours |= {file for path in ours if path.name in TABLES for file in path.parent.glob(AUDIO)}
     paths = {folder / name for name, _ in release if name != MANIFEST}
     if foreign := sorted(path for path in paths - ours if path.exists()):
         raise Refused(
@@ -131,6 +182,8 @@ def rebuild(path: Path, folder: Path | None) -> int:
     try:
         recipe = frozen.stored_recipe(manifest["recipe"])
         about, name = About(**manifest["card"]), manifest["collection"]
+        voices = dict(manifest.get("speech") or {})
+        voices = voices and {"last_answer": int(voices["last_answer"]), "salt": str(voices["salt"])}
     except (KeyError, TypeError, ValueError):
         raise _not_a_manifest(path) from None
     if corpus := manifest.get("corpus"):
@@ -138,11 +191,12 @@ def rebuild(path: Path, folder: Path | None) -> int:
     else:
         pairs = Pairs(Collection.objects.named(name), recipe)
     method, tags = bool(manifest.get("has_method")), tuple(manifest["recipe"]["languages"])
-    release = list(files(pairs, about, method=method, tags=tags))
+    release = list(files(pairs, about, method=method, tags=tags, voices=voices))
     built = json.loads(b"".join(dict(release)[MANIFEST]))["files"]
     found = {name: entry["sha256"] for name, entry in built.items()}
     # The card may differ: it quotes ratings and pay as they stand today.
-    if changed := sorted({name for name, _ in found.items() ^ expected.items()} - {CARD}):
+    differing = {name for name, _ in found.items() ^ expected.items()}
+    if changed := sorted(name for name in differing if not name.endswith(CARD)):
         raise Refused(
             f"{', '.join(changed)} would differ from the manifest. Since that release, sentences "
             "were reviewed, corrected or erased, pivots changed roles, or this is another database "

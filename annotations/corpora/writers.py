@@ -8,11 +8,15 @@ from annotations.lib.writing.rows import batches
 from annotations.models import Sentence
 
 
+def pseudonym(code: str, salt: str) -> str:
+    return hmac.new(code.encode(), salt.encode(), "sha256").hexdigest()[:12]
+
+
 def pseudonyms(sentences: Iterable[int], salt: str) -> dict[int, str]:
     """By sentence; an imported one has none. The salt may be public, since the key is not."""
     written = Sentence.objects.filter(pk__in=set(sentences), answer__isnull=False)
     return {
-        pk: hmac.new(code.encode(), salt.encode(), "sha256").hexdigest()[:12]
+        pk: pseudonym(code, salt)
         for pk, code in written.values_list("pk", "answer__assignment__worker__code")
     }
 

@@ -101,7 +101,10 @@ class Format(Form):
         most=20,
     )
     writers = tick("Writers", WRITERS)
-    seldom: tuple[str, ...] = ("license", "pivot_terms", "ratings", "writers")
+    speakers_apart = tick(
+        "Speakers apart", "cut recordings into train, dev and test with no speaker in two"
+    )
+    seldom: tuple[str, ...] = ("license", "pivot_terms", "ratings", "writers", "speakers_apart")
 
     def clean(self) -> dict[str, Any]:
         values = super().clean()
@@ -115,6 +118,7 @@ class Format(Form):
             values.pop("pivot_terms", ""),
             values.pop("ratings", []),
             writers,
+            values.pop("speakers_apart", False),
         ]
         return values | {"about": about}
 

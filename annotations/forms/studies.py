@@ -14,7 +14,9 @@ from annotations.registry import RECRUITERS
 from annotations.reports.studies.plans import PLANS
 
 # The terms of publishing that say what a stage asks about. Only its plan sets them.
-SUBJECT = ("task", "lang", "pivot", "split", "position", "source", "pair", "rewrites", "systems")
+SUBJECT = (
+    "task", "lang", "pivot", "split", "position", "answer", "source", "pair", "rewrites", "systems",
+)  # fmt: skip
 NOT_FOR_STAGES = (*SUBJECT, "name", "currency", "budget", "recollect", "pairing")
 # Those that make sense for every stage. Recruiters' options do too.
 SHARED = (
@@ -91,6 +93,11 @@ class NewStudy(SharedTerms):  # type: ignore[valid-type, misc]
         "to compare, with commas between (default: all that are imported)",
         max_length=1000,
     )
+    answer = fields.one_of(
+        "Descriptions",
+        {"": "Default", "text": "Typed", "speech": "Spoken, then transcribed"},
+        "of your own pictures: speech adds a stage that transcribes them (default: text)",
+    )
     name = forms.SlugField(max_length=50, required=False, help_text="default: the plan's name")
     top = fields.whole(
         "Pivots to collect on", "default: the paper's 2,500, or four fifths of your own", least=1
@@ -105,7 +112,7 @@ class NewStudy(SharedTerms):  # type: ignore[valid-type, misc]
         required=False,
     )
     field_order = ["plan", "lang", "collection", "reward", "currency", "budget", "systems", "name"]
-    field_order += ["top", "hold_out", "sample", "source"]
+    field_order += ["answer", "top", "hold_out", "sample", "source"]
     seldom = ("top", "hold_out", "sample", "source", *SharedTerms.base_fields)
 
 

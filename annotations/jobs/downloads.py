@@ -9,7 +9,7 @@ from annotations.actions.content import frames as frame_files
 from annotations.actions.content import splits
 from annotations.actions.installation import job_files
 from annotations.actions.studies import final_report
-from annotations.corpora import dictionary_exports, evaluations, exports, frozen
+from annotations.corpora import dictionary_exports, evaluations, exports, frozen, speech_exports
 from annotations.corpora.one_language import Sentences
 from annotations.corpora.pairs import Pairs
 from annotations.corpora.releases import About
@@ -63,6 +63,11 @@ def one_language(*, actor: str, collection: int, format: str, **which: Any) -> R
     sentences = Sentences(Collection.objects.get(pk=collection), **which)
     download = sentences.download(format)
     return _file(download.name, download.chunks) | {"lines": [sentences.summary()]}
+
+
+def recordings(*, actor: str, collection: int, **which: Any) -> Result:
+    export = speech_exports.Export(Collection.objects.get(pk=collection), **which)
+    return _file(export.name, export.chunks()) | {"lines": [export.speech.summary()]}
 
 
 def dictionary(*, actor: str, collection: int, **how: Any) -> Result:

@@ -91,6 +91,7 @@ JOBS = {
     "download_dictionary": Entry(downloads.dictionary, PAGES),
     "download_glosses": Entry(downloads.glosses, PAGES),
     "download_language": Entry(downloads.one_language, PAGES),
+    "download_recordings": Entry(downloads.recordings, PAGES),
     "download_report": Entry(downloads.report, PAGES),
     "download_ratings": Entry(downloads.ratings, PAGES),
     "download_cards": Entry(downloads.cards, PAGES),

@@ -26,6 +26,7 @@ from annotations.models import (
     prepared,
 )
 from annotations.models.content import PivotQuerySet
+from annotations.reports.campaigns import coverage
 from annotations.reports.results.judgements import Source
 
 Layout = dict[str, Any]
@@ -41,6 +42,11 @@ class Unit(NamedTuple):
     second_id: int | None = None
     condition: str = ""
     gloss: Gloss | None = None
+    recording_id: int | None = None
+
+    @property
+    def key(self) -> coverage.Key:
+        return self.pivot_id, self.first_id, self.second_id, self.recording_id
 
 
 class Media(NamedTuple):
@@ -125,6 +131,7 @@ class Kind(ABC):
     judges = False
     describes = False  # it shows only a pivot, and a task holds one condition
     translates = False  # bilinguals translate the sentence shown, which makes a test set
+    listens = False  # it plays a worker's recording
     rubric: Rubric | None = None  # its judgements are on one of the usual scales
 
     # Which options its report takes.
@@ -141,6 +148,9 @@ class Kind(ABC):
     @abstractmethod
     def configure(self, campaign: Campaign, options: dict[str, Any]) -> str:
         """Store the cleaned Options in the unsaved campaign; return a name for it."""
+
+    def title_in(self, campaign: Campaign) -> str | Promise:
+        return self.title
 
     def usual_limit(self, campaign: Campaign) -> int | None:
         """How many pivots to take when no limit is given; None for all."""

@@ -6,15 +6,19 @@ from itertools import chain, zip_longest
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 
-from annotations.kinds.base import PIVOT, SPLIT, Media, Unit, choice
+from annotations.kinds import speaking
+from annotations.kinds.base import PIVOT, SPLIT, Media, Slot, Unit, choice
 from annotations.kinds.writing import Writing
 from annotations.lib.advice import give, operation, option, run
 from annotations.lib.errors import Refused
-from annotations.models import Campaign, Item, Pivot, Sentence, Worker, skips
+from annotations.models import Answer, Campaign, Item, Pivot, Sentence, Worker, skips
 from annotations.models.content import PivotQuerySet
+from annotations.models.recordings import RECORDING
 from annotations.models.work import SKIPPED, TAKEN_UP
 
 GIF, IMAGE = Pivot.Type.GIF.value, Pivot.Type.IMAGE.value
@@ -28,6 +32,7 @@ class Describe(Writing):
     describes = True
     section = "Describing"
     other_modules = ("examples",)
+    separate_option = "answer"
 
     class Options(forms.Form):
         pivot = PIVOT
@@ -37,6 +42,7 @@ class Describe(Writing):
             "descriptions of each frame; none shows only what you imported (default: middle)",
             *("middle", "first", "both", "none"),
         )
+        answer = choice("typed, or spoken into the phone (default: text)", "text", "speech")
 
     def configure(self, campaign: Campaign, options: dict[str, Any]) -> str:
         split, position = options["split"] or "train", options["position"]
@@ -54,7 +60,14 @@ class Describe(Writing):
             campaign.redundancy = max(campaign.redundancy, 2)  # it compares two writers
         self.copy_rules(campaign)
         shown = {"both": "frames", "first": "first", "none": "originals"}.get(position, pivot)
+        if options["answer"] == "speech":
+            if position == "both":
+                raise Refused("A frame study compares typed sentences.", field="answer")
+            campaign.options["answer"], shown = "speech", f"{shown}-speech"
         return f"{campaign.language}-{shown}" + ("" if split == "train" else f"-{split}")
+
+    def title_in(self, campaign: Campaign) -> str | Promise:
+        return speaking.TITLE if campaign.is_spoken else self.title
 
     def usual_limit(self, campaign: Campaign) -> int | None:
         return FRAME_STUDY if campaign.is_frame_study else None
@@ -112,21 +125,34 @@ class Describe(Writing):
         )
         if campaign.language == campaign.collection.language:
             sentences = sentences.exclude(pivot__frame="")
-        return sentences
+        return sentences.none() if campaign.is_spoken else sentences
 
     def notes(self, campaign: Campaign, units: list[Unit], limit: int | None) -> list[str]:
         collection = campaign.collection
+        notes = _about_speaking(campaign) if campaign.is_spoken else []
         if collection.has_selection or limit or campaign.language == collection.language:
-            return []
+            return notes
         return [
+            *notes,
             "No pivots are selected, so this takes all of them, and none can be held out for a "
-            f"test set afterwards. To choose, use {operation('select_pivots')} first."
+            f"test set afterwards. To choose, use {operation('select_pivots')} first.",
         ]
+
+    def fields(self, campaign: Campaign, slot: Slot, earlier: list[Any]) -> dict[str, forms.Field]:
+        if campaign.is_spoken:
+            return {RECORDING: speaking.RecordingField(earlier)}
+        return super().fields(campaign, slot, earlier)
+
+    def value(self, slot: Slot, cleaned: dict[str, Any]) -> dict[str, Any]:
+        return {RECORDING: cleaned[RECORDING].file} if RECORDING in cleaned else cleaned
+
+    def sentences(self, campaign: Campaign, answers: list[Answer]) -> list[Sentence]:
+        return [] if campaign.is_spoken else super().sentences(campaign, answers)
 
     def explain(self, value: dict[str, Any]) -> list[tuple[str, str]]:
         if SKIPPED in value:
             return [("skipped", f"It {skips.Skip.Reason(value[SKIPPED]).label}.")]
-        return super().explain(value)
+        return [] if RECORDING in value else super().explain(value)
 
     def group(self, campaign: Campaign, units: list[Unit]) -> Iterable[list[Unit]]:
         """Keep a scene's views in different tasks, and alternate the views.
@@ -149,8 +175,22 @@ class Describe(Writing):
         seen = Item.objects.filter(
             ~Q(pivot=OuterRef("pivot"))
             | Q(first__isnull=False)
+            | Q(TAKEN_UP, recording__isnull=False)
             | Q(TAKEN_UP, task__campaign__language=language),
             scene=OuterRef("scene"),
             task__assignments__worker=worker,
         )
         return Exists(Item.objects.filter(Exists(seen), task=OuterRef("pk")))
+
+
+def _about_speaking(campaign: Campaign) -> list[str]:
+    notes = [
+        "For workers who cannot read, speak the instructions and the consent with "
+        f"{operation('record_instructions')} before you share the link."
+    ]
+    if not settings.PUBLIC_URL.startswith("https:"):
+        notes.append(
+            "Phones let a page use the microphone only from an https address. Until "
+            "CROWD_PUBLIC_URL is one, workers use their phone's own recorder."
+        )
+    return notes

@@ -92,6 +92,7 @@ class Judging(Kind):
         for side in ("first", "second"):
             writer = f"{side}__answer__assignment__worker"
             own |= Q(**{writer: worker}) | Q(**{f"{writer}__same_as": worker})
+            own |= Q(**{f"{side}__recording__assignment__worker": worker})  # they said it
         judged = Item.objects.filter(
             Q(second=OuterRef("second")) | Q(second=None),
             TAKEN_UP,

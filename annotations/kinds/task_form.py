@@ -8,8 +8,9 @@ from django.utils.translation import gettext_lazy as _
 
 from annotations.kinds.base import Slot
 from annotations.kinds.sentences import SentenceField
+from annotations.kinds.speaking import RecordingField
 from annotations.lib.signals import AT_ONCE
-from annotations.models import Answer, Campaign
+from annotations.models import Answer, Assignment, Campaign
 from annotations.models.skips import Skip
 from annotations.models.work import SKIPPED
 from annotations.registry import KINDS
@@ -36,9 +37,15 @@ class TaskForm(forms.Form):
     skip_reasons = tuple(SKIP_REASONS.items())
 
     def __init__(
-        self, campaign: Campaign, slots: list[Slot], data: Mapping[str, Any] | None = None
+        self,
+        campaign: Campaign,
+        slots: list[Slot],
+        data: Mapping[str, Any] | None = None,
+        files: Any = None,
+        assignment: Assignment | None = None,
     ) -> None:
-        super().__init__(data, auto_id="%s")
+        super().__init__(data, None if data is None else files, auto_id="%s")
+        self.assignment = assignment
         self.kind = KINDS[campaign.kind]
         self.earlier: list[Any] = []
         self.rows: list[Row] = []
@@ -50,6 +57,8 @@ class TaskForm(forms.Form):
                 self.fields[f"{name}-{number}"] = field
                 if isinstance(field, SentenceField):
                     setattr(self, f"clean_{name}-{number}", self._remember)
+                elif isinstance(field, RecordingField):
+                    field.assignment = assignment
             bound = {name: self[f"{name}-{number}"] for name in fields}
             reason = self.data.get(f"skip-{number}", "") if self.kind.describes else ""
             if skipped := reason if reason in SKIP_REASONS else "":

@@ -51,9 +51,11 @@ class Writing(Kind):
     def report(
         self, title: str, sources: list[Source], *, seed: int, min_ratings: int | None
     ) -> Report:
-        from annotations.lib.statistics import writing
-        from annotations.reports.results import written
+        from annotations.lib.statistics import speech, writing
+        from annotations.reports.results import spoken, written
 
         [campaign] = sources
         assert isinstance(campaign, Campaign)  # only judgements can be imported
+        if campaign.is_spoken:
+            return speech.of_recordings(title, self.name, spoken.recordings(campaign), seed=seed)
         return writing.report(title, self.name, written.rows(campaign), seed=seed)

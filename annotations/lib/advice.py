@@ -48,6 +48,10 @@ OPERATIONS = {
     "resend_bonus": Operation("Send again", "campaigns", "payments/ID/resend/"),
     "settle_submission": Operation("Pay or Reject", "campaigns", "submissions/ID/settle/"),
     "export_corpus": Operation("Pairs", "pairs", "collections/ID/export/"),
+    "export_recordings": Operation("Recordings", "recordings", "collections/ID/export-recordings/"),
+    "record_instructions": Operation(
+        "Read aloud", "campaigns", "campaigns/ID/record-instructions/"
+    ),
     "translate_pages": Operation("Languages", "translations", ""),
     "evaluate_mt": Operation("Evaluate MT", "models", "models/evaluate-mt/"),
     "train_captioner": Operation("Train a captioner", "models", "models/train-captioner/"),

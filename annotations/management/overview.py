@@ -22,6 +22,7 @@ STAGES = {
     "Collect": {
         "publish_hits": "publish tasks, and print the workers' link",
         "invite_workers": "make a personal link for each name, and cards to print",
+        "record_instructions": "speak the instructions and consent, for non-readers",
         "change_campaign": "pause or resume a campaign, or change its budget",
         "close_hits": "close a campaign for good",
         "sync_hits": "catch up with deadlines and marketplaces now",
@@ -50,6 +51,7 @@ STAGES = {
     "Get the results": {
         "estimate_pairs": "see how many good pairs each cut-off keeps",
         "export_corpus": "write the sentence pairs, or a release",
+        "export_recordings": "write spoken descriptions, with their transcripts",
         "delete_corpus": "delete a frozen corpus or a baseline",
         "export_consents": "write who agreed to which text, and when",
         "export_profiles": "write what workers have said about themselves",

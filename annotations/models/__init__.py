@@ -6,6 +6,7 @@ from annotations.models.dictionary import DictionaryEntry
 from annotations.models.imports import Import
 from annotations.models.jobs import Job
 from annotations.models.ledger import Event, Payment
+from annotations.models.recordings import Recording
 from annotations.models.studies import Stage, Study
 from annotations.models.work import Answer, Assignment, Worker
 
@@ -27,6 +28,7 @@ __all__ = [
     "Pair",
     "Payment",
     "Pivot",
+    "Recording",
     "Sentence",
     "Stage",
     "Study",

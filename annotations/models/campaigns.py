@@ -44,6 +44,8 @@ class Campaign(models.Model):
     instructions = models.TextField(blank=True)
     consent = models.TextField(blank=True)
     options = models.JSONField(default=dict)  # the kind's and the recruiter's own settings
+    # For "instructions" and "consent": the files in which the owner speaks them, the latest last.
+    read_aloud = models.JSONField(null=True)
     seed = models.BigIntegerField(default=0)
     per_task = models.PositiveSmallIntegerField(default=5)
     redundancy = models.PositiveSmallIntegerField(default=1)
@@ -96,6 +98,13 @@ class Campaign(models.Model):
         return len(self.options.get("frames") or ()) > 1
 
     @property
+    def is_spoken(self) -> bool:
+        return self.options.get("answer") == "speech"
+
+    def aloud(self, part: str) -> str:
+        return (self.read_aloud or {}).get(part, [""])[-1]
+
+    @property
     def pages_language(self) -> str:
         return self.options.get("pages_in") or self.language
 
@@ -141,15 +150,21 @@ class Item(models.Model):
     # Sentences shown: one to translate or grade, a pair to rate, or captions A and B.
     first = models.ForeignKey(Sentence, models.PROTECT, null=True, related_name="+")
     second = models.ForeignKey(Sentence, models.PROTECT, null=True, related_name="+")
+    recording = models.ForeignKey(  # to transcribe
+        "Recording", models.PROTECT, null=True, related_name="items", db_index=False
+    )
     condition = models.CharField(max_length=100, blank=True)
     # Of `first`, as it was published: the dictionary goes on changing, and a page must not.
     gloss = models.JSONField(null=True)
-    # Its scene was excluded or unselected, so its page leaves it out from then on.
+    # Its scene or its recording has left the data, so its page leaves it out from then on.
     withdrawn = models.BooleanField(default=False, db_default=False)
 
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["task", "position"], name="one_item_a_position")
+        ]
+        indexes = [
+            models.Index(fields=["recording"], condition=Q(recording__isnull=False), name="played")
         ]
 
     def __str__(self) -> str:

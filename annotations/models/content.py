@@ -2,7 +2,7 @@ from typing import Self
 
 from django.core.files.storage import default_storage
 from django.db import models
-from django.db.models import F, Q
+from django.db.models import Exists, F, OuterRef, Q
 from django.utils import timezone
 
 from annotations.lib.errors import Refused
@@ -140,8 +140,14 @@ class SentenceQuerySet(models.QuerySet["Sentence"]):
     def usable(self, *, include_held: bool = False) -> Self:
         """People's current sentences that count as data; never a model's."""
         states = ["counted", "held"] if include_held else ["counted"]
+        # A recording that counts is one sentence, however often it was transcribed: the first.
+        typed = Sentence.objects.filter(answer__assignment__state__in=states, current=True)
+        earlier = typed.filter(recording=OuterRef("recording"), answer__lt=OuterRef("answer"))
+        spoken = Q(recording__assignment__state__in=states, recording__answer__dropped=False)
         return self.filter(
-            Q(origin=Sentence.Origin.IMPORT) | Q(answer__assignment__state__in=states), current=True
+            Q(origin=Sentence.Origin.IMPORT) | Q(answer__assignment__state__in=states),
+            Q(recording=None) | spoken & ~Exists(earlier),
+            current=True,
         )
 
 
@@ -167,6 +173,9 @@ class Sentence(models.Model):
         max_length=8, choices=Certainty, blank=True, default="", db_default=""
     )
     answer = models.ForeignKey("Answer", models.PROTECT, null=True, related_name="sentences")
+    recording = models.ForeignKey(  # of which it is a transcript
+        "Recording", models.PROTECT, null=True, related_name="transcripts", db_index=False
+    )
     revises = models.ForeignKey("self", models.PROTECT, null=True, related_name="revisions")
     current = models.BooleanField(default=True)  # false once dropped, corrected or erased
 
@@ -180,7 +189,12 @@ class Sentence(models.Model):
                 name="one_current_sentence_an_answer",
             )
         ]
-        indexes = [models.Index(fields=["id"], condition=Q(origin="model"), name="by_models")]
+        indexes = [
+            models.Index(fields=["id"], condition=Q(origin="model"), name="by_models"),
+            models.Index(
+                fields=["recording"], condition=Q(recording__isnull=False), name="transcripts"
+            ),
+        ]
 
     def __str__(self) -> str:
         return self.text

@@ -189,7 +189,7 @@ class Assignment(models.Model):
 
 
 SKIPPED = "skipped"  # the one key of an answer that gives a reason in place of a description
-CANT_TELL = "cant_tell"  # the certainty of a rewrite that was not written
+CANT_TELL = "cant_tell"  # the certainty of a rewrite or a transcript that was not written
 
 
 class Answer(models.Model):

@@ -84,6 +84,16 @@ def signer() -> signing.Signer:
     return signing.Signer(salt="worker", sep=".")
 
 
+def turn_signer() -> signing.Signer:
+    """For the task of a worker who came from a marketplace."""
+    return signing.Signer(salt="turn", sep=".")
+
+
+def listening_signer() -> signing.Signer:
+    """Its tokens only play recordings, so a marketplace's worker can have one too."""
+    return signing.Signer(salt="listen", sep=".")
+
+
 def token(worker: Worker) -> str:
     return signer().sign(worker.code)
 

@@ -18,7 +18,8 @@ LONGEST_MESSAGE = 1024  # MTurk's limit
 def title(campaign: Campaign) -> str:
     """With the language's English name, since that is what workers search for."""
     with speaking(campaign.pages_language):
-        return f"{str(KINDS[campaign.kind].title)[:90]} ({resolve(campaign.language).name[:35]})"
+        task = str(KINDS[campaign.kind].title_in(campaign))
+        return f"{task[:90]} ({resolve(campaign.language).name[:35]})"
 
 
 def description(posting: Posting) -> str:

@@ -16,6 +16,9 @@ LAST = ("market", "time", "tasks", "task_list", "offline", "start")
 PARTS = {
     "work": (*FIRST, "paste", "typing_switch", *LAST),
     "judging": (*FIRST, "judge", *LAST),
+    "speaking": (*FIRST, *LAST),
+    # Beside one of those, on a page that records or plays a voice.
+    "sound": ("common", "takes", "recorder", "listening"),
     "service-worker": ("common", "store", "sending", "service_worker"),
 }
 
@@ -34,8 +37,7 @@ def joined(name: str) -> tuple[str, str]:
 
 @register.simple_tag
 @cache
-def script_url(judging: bool) -> str:
-    name = "judging" if judging else "work"
+def script_url(name: str) -> str:
     return f"{reverse(f'{name}-script')}?v={joined(name)[1]}"
 
 

@@ -19,6 +19,7 @@ from annotations.lib import glossing, questions
 from annotations.lib.languages import Language, resolve
 from annotations.lib.rules import Rules
 from annotations.models import Campaign
+from annotations.registry import KINDS
 from annotations.reports.work import consents
 
 QUESTIONS = {
@@ -60,13 +61,18 @@ def shipped_languages() -> list[Language]:
 
 
 @register.filter
+def task_title(campaign: Campaign | None) -> str:
+    return str(KINDS[campaign.kind].title_in(campaign)) if campaign else ""
+
+
+@register.filter
 def has_errors(row: Row) -> bool:
     return any(field.errors for field in row.fields.values())
 
 
 @register.filter
 def sentence_rules(campaign: Campaign) -> str:
-    rules = campaign.options.get("rules")
+    rules = not campaign.is_spoken and campaign.options.get("rules")
     return json.dumps(rules_for_phone(Rules(**rules)), ensure_ascii=False) if rules else ""
 
 

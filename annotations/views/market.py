@@ -17,7 +17,7 @@ from annotations.lib.csp import policy
 from annotations.lib.errors import Refused
 from annotations.models import Assignment, Campaign, Task, Worker
 from annotations.models.postings import Arrival, Posting, new_secret
-from annotations.recruiters import listings, market
+from annotations.recruiters import link, listings, market
 from annotations.recruiters.marketplace import Impostor, Visitor
 from annotations.registry import KINDS
 from annotations.reports.work import consents
@@ -78,7 +78,7 @@ def visit(request: HttpRequest, receipt: str) -> HttpResponse:
 def turn(request: HttpRequest, token: str) -> HttpResponse:
     """The same for a visitor who was confirmed on arrival, and so holds a lease."""
     try:
-        posting_id, pk = _signer().unsign(token).split("-")
+        posting_id, pk = link.turn_signer().unsign(token).split("-")
     except signing.BadSignature:
         return pages.notice("bad_link")
     assignment = Assignment.objects.filter(pk=pk, worker__erased_at=None).first()
@@ -87,7 +87,7 @@ def turn(request: HttpRequest, token: str) -> HttpResponse:
     campaign = assignment.campaign
     unanswered = assignment.state in UNANSWERED
     if unanswered or request.method == "POST":
-        form = _form(request, assignment.task, assignment.layout)
+        form = _form(request, assignment.task, assignment.layout, assignment)
         reply = pages.answer(
             request,
             campaign,
@@ -124,7 +124,9 @@ def _enter(request: HttpRequest, posting: Posting) -> HttpResponse:
         if step := _intake(request, posting, visitor, worker):
             return step
         assignment = arrivals.lease(posting, visitor, worker)
-    return see_other(reverse("market-turn", args=[_signer().sign(f"{posting.pk}-{assignment.pk}")]))
+    return see_other(
+        reverse("market-turn", args=[link.turn_signer().sign(f"{posting.pk}-{assignment.pk}")])
+    )
 
 
 def _welcome(posting: Posting, visitor: Visitor) -> HttpResponse:
@@ -188,15 +190,18 @@ def _try_out(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     task = campaign.tasks.earliest("number")
     kind = KINDS[campaign.kind]
     answers = None if agreeing or intake.is_sent(request.POST) else request.POST
-    form = TaskForm(campaign, kind.slots(task, kind.deal(task, None)), answers)
+    form = TaskForm(campaign, kind.slots(task, kind.deal(task, None)), answers, request.FILES)
     if pages.is_valid(form, campaign):
         return _notice("tried", campaign)
     return pages.task_page(campaign, form)
 
 
-def _form(request: HttpRequest, task: Task, layout: dict) -> TaskForm:
+def _form(
+    request: HttpRequest, task: Task, layout: dict, assignment: Assignment | None = None
+) -> TaskForm:
     slots = KINDS[task.campaign.kind].slots(task, layout)
-    return TaskForm(task.campaign, slots, request.POST if request.method == "POST" else None)
+    data = request.POST if request.method == "POST" else None
+    return TaskForm(task.campaign, slots, data, request.FILES, assignment)
 
 
 def _leave(
@@ -233,7 +238,3 @@ def _framed(response: HttpResponse, campaign: Campaign) -> HttpResponse:
         response["Content-Security-Policy"] = allowed
         response.xframe_options_exempt = True
     return response
-
-
-def _signer() -> signing.Signer:
-    return signing.Signer(salt="turn", sep=".")

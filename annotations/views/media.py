@@ -16,6 +16,7 @@ TYPES = {
     "avi": "video/x-msvideo",
     "jpg": "image/jpeg",
     "mkv": "video/x-matroska",
+    "mp3": "audio/mpeg",  # the owner's, who reads a campaign's texts aloud
 }
 # Only pivots are public, whatever else the storage holds.
 NAME = re.compile(rf"pivots/[0-9a-f]{{2}}/(\w{{64,80}})\.({'|'.join(TYPES)})", re.ASCII)
@@ -37,6 +38,15 @@ def serve(request: HttpRequest, name: str) -> HttpResponseBase:
         response["Cache-Control"] = "public, max-age=31536000, immutable"
         response["ETag"] = etag
     response["Accept-Ranges"] = "bytes"
+    return response
+
+
+def private(request: HttpRequest, name: str, content_type: str) -> HttpResponseBase:
+    """Any stored file, for someone who may have it. No cache keeps it."""
+    if not default_storage.exists(name):
+        raise Http404
+    response = _content(request, name, "", content_type)
+    response["Cache-Control"], response["Accept-Ranges"] = "private, no-store", "bytes"
     return response
 
 

@@ -13,7 +13,6 @@ from annotations.actions.work import consent, offers
 from annotations.models import Assignment, Campaign, Payment, Worker
 from annotations.models.work import UNUSED
 from annotations.recruiters import link
-from annotations.registry import KINDS
 from annotations.reports.money import earnings
 from annotations.reports.work import outcomes
 from annotations.views import pages, payee
@@ -48,7 +47,6 @@ def home(request: HttpRequest, visitor: Worker) -> HttpResponse:
         offers=[
             {
                 "campaign": campaign,
-                "kind": KINDS[campaign.kind],
                 "url": reverse("welcome", args=[token, campaign.code]),
                 "numbered": alike[campaign.kind, campaign.language] > 1,
             }
@@ -96,7 +94,6 @@ def _row(assignment: Assignment, unfinished: bool) -> dict[str, Any]:
     bonuses = [each for each in payments if each != reward and each.state != Payment.State.REFUSED]
     return {
         "assignment": assignment,
-        "kind": KINDS[assignment.campaign.kind],
         "outcome": outcomes.of(assignment, reward),
         "bonus": sum((each.amount for each in bonuses), Decimal(0)),
         "unfinished": unfinished,

@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.template.loader import render_to_string
 from django.views.decorators.http import require_http_methods
 
+from annotations.actions.work import recordings
 from annotations.kinds.task_form import TaskForm
 from annotations.lib.languages import resolve
 from annotations.models import Answer, Campaign
@@ -62,10 +63,16 @@ def see_other(url: str) -> HttpResponse:
 
 
 def is_valid(form: TaskForm, campaign: Campaign) -> bool:
+    """It also stores the page's good recordings, whether or not the rest is good."""
     if not form.is_bound:
         return False
+    if hasattr(form, "cleaned_data"):  # It has been asked before.
+        return not form.errors
     with speaking(campaign.pages_language):
-        return form.is_valid()
+        valid = form.is_valid()
+    if campaign.is_spoken and form.assignment:
+        recordings.keep(form.assignment, form.earlier)
+    return valid
 
 
 def task_page(campaign: Campaign, form: TaskForm, **context: Any) -> HttpResponse:

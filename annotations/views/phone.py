@@ -33,7 +33,7 @@ MOST_NAMES = 1000
 class Visit:
     def __init__(self, request: HttpRequest, visitor: Worker, campaign: Campaign) -> None:
         self.asked, self.visitor, self.campaign = request.POST, visitor, campaign
-        self.person = visitor.person
+        self.person, self.files = visitor.person, request.FILES
         self.held = _named(offers.held_in(campaign, self.person))
 
     def find(self, name: str) -> Assignment | None:
@@ -46,7 +46,9 @@ class Visit:
 
     def form(self, assignment: Assignment, *, answered: bool = False) -> TaskForm:
         slots = KINDS[self.campaign.kind].slots(assignment.task, assignment.layout)
-        return TaskForm(self.campaign, slots, self.asked if answered else None)
+        return TaskForm(
+            self.campaign, slots, self.asked if answered else None, self.files, assignment
+        )
 
     def reply(self) -> dict[str, Any]:
         reply: dict[str, Any] = {}
@@ -69,7 +71,7 @@ class Visit:
         """If they cannot be stored, the reply says why."""
         if not (assignment := self.find(self.asked["answers"])):
             reply["sent"] = _lost(self.campaign, "changed")
-        elif (form := self.form(assignment, answered=True)).is_valid():
+        elif pages.is_valid(form := self.form(assignment, answered=True), self.campaign):
             return Submission(assignment, form.answers(), _seconds(self.asked.get("seconds")))
         elif assignment.state in UNANSWERED:
             reply["sent"] = {"state": "fix", **self.task(assignment, form)}

@@ -74,7 +74,7 @@ def task(request: HttpRequest, visitor: Worker, assignment: Assignment) -> HttpR
     if request.POST.get("task", str(assignment.task_id)) != str(assignment.task_id):
         return pages.not_saved(request, campaign, "changed", **context)
     slots = KINDS[campaign.kind].slots(assignment.task, assignment.layout)
-    form = TaskForm(campaign, slots, request.POST if posted else None)
+    form = TaskForm(campaign, slots, request.POST if posted else None, request.FILES, assignment)
     if unanswered and not pages.is_valid(form, campaign):
         if posted:
             leases.touch(assignment)

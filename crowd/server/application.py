@@ -22,7 +22,7 @@ class Application:
         self, scope: HTTPScope, receive: ASGIReceiveCallable, send: ASGISendCallable
     ) -> None:
         environ = requests.environ_of(scope)
-        pool = self.pools.choose(scope["method"], scope["path"])
+        pool = self.pools.choose(scope["method"], scope["path"], environ.get("CONTENT_TYPE", ""))
         with SpooledTemporaryFile(requests.IN_MEMORY) as body:
             if await requests.read_body(environ, receive, body, self.pools.researchers):
                 reply = Reply(self.django, environ, self.pools.files)

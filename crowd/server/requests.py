@@ -19,6 +19,7 @@ from rest_framework.exceptions import APIException
 from uvicorn._types import ASGIReceiveCallable, HTTPScope
 
 from annotations.api.access import Bearer
+from annotations.views import uploads
 from crowd import proxies
 from crowd.server.threads import Pool
 
@@ -68,8 +69,7 @@ async def read_body(
     while True:
         if max(declared, size) > limit and not asked:
             asked = True
-            if await pool.run(partial(_has_account, environ)):
-                limit = settings.LARGEST_UPLOAD
+            limit = await pool.run(partial(_limit, environ))
         if max(declared, size) > limit:
             environ["CONTENT_LENGTH"] = str(max(declared, size))
             return True
@@ -87,9 +87,15 @@ async def read_body(
             await asyncio.to_thread(body.write, message["body"])
 
 
-def _has_account(environ: Environ) -> bool:
+def _limit(environ: Environ) -> int:
     """Asked before a large body is stored, or any stranger could fill the disk."""
     close_old_connections()
+    if _has_account(environ):
+        return settings.LARGEST_UPLOAD
+    return uploads.allowance(environ["PATH_INFO"])
+
+
+def _has_account(environ: Environ) -> bool:
     request = WSGIRequest(environ.copy())
     proxies.resolve(request)
     with suppress(APIException):

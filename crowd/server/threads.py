@@ -41,12 +41,13 @@ class Pools:
         turns = asyncio.Semaphore(2 if connection.vendor == "postgresql" else 1)
         # Apart, so that pages are still shown while submissions wait for a lock.
         self.pages, self.submissions = Pool(2, turns), Pool(4, turns)
+        self.recordings = Pool(2)  # to decode and store, which no other worker waits for
         self.marketplace_entries = Pool(8)  # Prolific is asked about each visitor
         self.researchers = Pool(4)
         self.files = Pool(8 if settings.S3_BUCKET else 2)
         self.health = Pool(1)
 
-    def choose(self, method: str, path: str) -> Pool:
+    def choose(self, method: str, path: str, content_type: str = "") -> Pool:
         match path.removeprefix("/").partition("/")[0]:
             case "admin" | "api":
                 return self.researchers
@@ -54,6 +55,8 @@ class Pools:
                 return self.marketplace_entries
             case "media" | "static":
                 return self.files
+            case "w" if content_type.startswith("multipart/") or "/listen/" in path:
+                return self.recordings
             case "health":
                 return self.health
         return self.submissions if method == "POST" else self.pages

@@ -12,11 +12,12 @@ import pytest
 import requests
 
 from annotations.reports.installation import page_texts
-from tests import builders
+from tests import builders, voices
 from tests.jobs import PYTHONPATH
 from tests.operations import servers
 from tests.operations.installation import Crowd, Installation
 from tests.operations.study import EARLIER
+from tests.pages import Form
 from tests.processes import wait_for
 
 pytestmark = pytest.mark.servers
@@ -223,3 +224,37 @@ def contents(path):
             for name in archive.namelist()
             if name != "manifest.json"
         }
+
+
+def test_voices_go_through_a_bucket_and_a_backup_until_they_are_erased(shared, tmp_path):
+    postgres, s3 = shared
+    settings = {"DATABASE_URL": postgres.new_database("voices"), **s3.new_bucket("voices")}
+    server = Installation(tmp_path / "server", CROWD_SECRET_KEY="a key for this test", **settings)
+    server.run("import_pivots", builders.catalogue(tmp_path / "gifs", 1))
+    server.run("publish_hits", "--lang=hi", "--answer=speech", "--reward=0")
+    (tmp_path / "consent.wav").write_bytes(voices.wav())
+    server.run("record_instructions", "hi-gif-speech", "--consent", tmp_path / "consent.wav")
+    said = voices.wav(voices.samples(2)) + bytes(3_000_000)  # more than a stranger may send
+    with server.serving():
+        welcome = requests.get(server.url + server.open_link(), timeout=60)
+        task = requests.post(welcome.url, Form(welcome.text, "").data, timeout=60)
+        receipt = requests.post(task.url, files={"recording-1": said}, timeout=60)
+        assert "data-sent" in receipt.text
+    server.run("sync_hits")
+    server.run("backup", "--output", tmp_path / "before.zip")
+    before = contents(tmp_path / "before.zip")
+    assert sum(name.startswith("media/recordings/") for name in before) == 2
+    assert said in before.values()
+
+    laptop = Installation(tmp_path / "laptop")
+    assert "that are not" not in laptop.run("restore", tmp_path / "before.zip")
+    assert "recordings: 1," in laptop.run(
+        "export_recordings", "--lang=hi", "--output", tmp_path / "out"
+    )
+    erase = "from annotations.actions.work.erasure import erase; "
+    server.run("shell", "-c", erase + "erase(Worker.objects.get(), actor='test')")
+    listing = "from django.core.files.storage import default_storage as s; "
+    left = server.run("shell", "-c", listing + "print([o.key for o in s.bucket.objects.all()])")
+    assert "pivots/" in left
+    assert "recordings/" not in left
+    assert "add up" in server.run("check_data")

@@ -9,7 +9,7 @@ from annotations.actions.quality import controls
 from annotations.lib.errors import Refused
 from annotations.models.postings import Arrival
 from annotations.reports.results import judgements
-from tests import raters
+from tests import raters, voices
 
 
 def judge(via, answer=None, worker=None):
@@ -72,3 +72,17 @@ def test_a_real_rating_round_never_shows_a_sandboxs_sentences(mturk, link):
     shown = link.publish(task="rate").tasks.values_list("items__first__text", flat=True)
     assert [*shown] == [real]
     assert rehearsal.tasks.get().items.get().first.text != real
+
+
+def test_a_voice_is_recorded_only_where_its_speaker_is_known(market):
+    if market.name == "mturk":
+        for terms in ({"answer": "speech"}, {"task": "transcribe"}):
+            with pytest.raises(Refused, match="could not be kept private"):
+                market.publish(**terms)
+        return
+    market.publish(answer="speech", limit=1)
+    turn = market.start()
+    long = voices.wav() + bytes(3_000_000)  # over what a stranger may send
+    market.hand_in(turn.answer(**{"recording-1": voices.upload(long)}))
+    market.sync()
+    assert (market.assignment(turn).recordings.usable().count(), market.received(turn)) == (1, 1)

@@ -11,14 +11,12 @@ from annotations.reports.campaigns import coverage
 
 def items(like: Campaign, units: Iterable[Unit]) -> list[tuple[int, int, str]]:
     """Published items that ask the same: their ids and campaigns, with the unit's condition."""
-    asked = {(unit.pivot_id, unit.first_id, unit.second_id): unit.condition for unit in units}
+    asked = {unit.key: unit.condition for unit in units}
     published = Item.objects.filter(task__campaign__in=coverage.family(like))
     return [
-        (pk, campaign, asked[pivot, first, second])
-        for pk, campaign, pivot, first, second in published.values_list(
-            "pk", "task__campaign", *coverage.KEY
-        )
-        if (pivot, first, second) in asked
+        (pk, campaign, asked[tuple(key)])
+        for pk, campaign, *key in published.values_list("pk", "task__campaign", *coverage.KEY)
+        if tuple(key) in asked
     ]
 
 

@@ -118,7 +118,7 @@ def price(collection: Collection, data: Mapping[str, Any], stage: Stage | None =
     if share := asked["recollect"]:
         wanted = recollection.worst(draft, wanted, have, share, asked["pairing"] or "words")
     for unit in wanted:
-        need = unit.wanted - have[unit.pivot_id, unit.first_id, unit.second_id]
+        need = unit.wanted - have[unit.key]
         by_need[max(need, 0)].append(unit)
     done = len(by_need.pop(0, []))
     tasks = [(need, task) for need, some in by_need.items() for task in kind.group(draft, some)]

@@ -23,7 +23,7 @@ from annotations.lib.statistics.phrases import count
 from annotations.models import Campaign, Collection, Event, Item, Pivot, Stage, Task
 from annotations.registry import KINDS
 
-ITEM_FIELDS = ("scene_id", "pivot_id", "first_id", "second_id", "condition")
+ITEM_FIELDS = ("scene_id", "pivot_id", "first_id", "second_id", "recording_id", "condition")
 
 
 def publish(

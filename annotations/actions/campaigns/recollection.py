@@ -40,5 +40,5 @@ def worst(
         unit, found = paired[position]
         # A sentence that is published or held for review already answers this call.
         written = sum(not text.imported for text in found.sentences)
-        chosen.append(unit._replace(wanted=min(written, have[unit.pivot_id, None, None]) + 1))
+        chosen.append(unit._replace(wanted=min(written, have[unit.key]) + 1))
     return chosen

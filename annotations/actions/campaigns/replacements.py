@@ -78,7 +78,7 @@ def _next(campaign: Campaign, lost: list[Item]) -> Wanted:
     known, have = set(asked.values_list("scene", flat=True)), covered(campaign)
     scenes: dict[int, Wanted] = defaultdict(list)
     for unit in KINDS[campaign.kind].units(campaign, None):
-        need = unit.wanted - have[unit.pivot_id, unit.first_id, unit.second_id]
+        need = unit.wanted - have[unit.key]
         if need > 0 and unit.scene_id and unit.scene_id not in known:
             scenes[unit.scene_id].append((need, unit))
     conditions = {item.condition for item in lost}

@@ -54,7 +54,7 @@ def _add(campaign: Campaign) -> int:
     have, by_need = covered(campaign), defaultdict(list)
     for scene, pivot, condition in dict.fromkeys(items.values_list("scene", "pivot", "condition")):
         skipped = sum(each == pivot for each in waiting.values())
-        need = min(skipped, campaign.redundancy - have[pivot, None, None])
+        need = min(skipped, campaign.redundancy - have[pivot, None, None, None])
         if need > 0:
             by_need[need].append(Unit(campaign.redundancy, scene, pivot, condition=condition))
     kind, room, tasks, left = KINDS[campaign.kind], _room(campaign), [], set()

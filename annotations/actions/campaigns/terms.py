@@ -44,6 +44,12 @@ def draft(
             raise Refused(
                 f"{option(name)} does not apply to {kind.name} tasks by {via.name}.", field=name
             )
+    if (data.get("answer") == "speech" or kind.listens) and not via.knows_visitors:
+        raise Refused(
+            f"{via.label} tells who a worker is only after the work, so a voice could not be kept "
+            "private there. Choose another recruiter.",
+            field="via",
+        )
     usual = preset(terms["lang"])
     per_task = terms["per_task"] or kind.per_task
     # A preset is for the kind's usual page; a longer one must not lower the hourly pay.
@@ -125,8 +131,8 @@ def _add_people(campaign: Campaign, terms: dict[str, Any], data: Mapping[str, An
 
 
 def _allow_scripts(campaign: Campaign, scripts: str) -> None:
-    if not KINDS[campaign.kind].writes:
-        raise Refused(f"Nobody writes in {campaign.kind} tasks.", field="scripts")
+    if campaign.is_spoken or not KINDS[campaign.kind].writes:
+        raise Refused(f"Nobody writes in these {campaign.kind} tasks.", field="scripts")
     try:
         allowed = Rules(script=scripts).script
     except Refused as refusal:

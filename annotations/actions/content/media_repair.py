@@ -8,11 +8,12 @@ from django.db.models import Q
 
 from annotations.actions.content import renditions, storage
 from annotations.actions.installation.backups.archive import opened
+from annotations.actions.work import recordings
 from annotations.lib.errors import Refused
 from annotations.lib.media.limits import MAX_BYTES, Unavailable, Unusable
 from annotations.lib.progress import track
 from annotations.lib.writing.rows import batches
-from annotations.models import Event, Pivot
+from annotations.models import Event, Pivot, Recording
 from annotations.reports.content import stored_media
 
 
@@ -34,6 +35,7 @@ def _repair(copies: Path | None, actor: str) -> list[str]:
         for some in batches(lost, 400)
         for pivot in Pivot.objects.filter(Q(file__in=some) | Q(preview__in=some))
     }
+    of_pivots = {name for pivot in pivots for name in (pivot.file, pivot.preview)}
     failures, left = [], set()
     for pivot in track(sorted(pivots, key=lambda each: each.pk), "Repairing media", len(pivots)):
         try:
@@ -41,10 +43,22 @@ def _repair(copies: Path | None, actor: str) -> list[str]:
         except (Unusable, Unavailable) as error:
             left |= lost & {pivot.file, pivot.preview}
             failures.append(f"Cannot repair {pivot}: {error}.")
+    for name in sorted(lost - of_pivots):
+        if not _copy_again(name):
+            left.add(name)
+            failures.append(f"Cannot repair {name}: a voice comes back only from a backup.")
     summary = f"Media files repaired: {before - len(left):,} of {before:,}."
     if before > len(left):
         Event.objects.create(actor=actor, action="media.repaired", reason=summary)
     return [*failures[: stored_media.NAMED], summary]
+
+
+def _copy_again(name: str) -> bool:
+    """Only a recording's copy to listen to can be made again."""
+    recording = Recording.objects.filter(copy=name).first()
+    if recording:
+        recording.copy = ""
+    return bool(recording and recordings.playable(recording))
 
 
 def _take(copies: Path, lost: set[str]) -> set[str]:

@@ -1,4 +1,4 @@
-"""What sync checks in written work: the wrong scene, and a paster's earlier tasks."""
+"""What sync checks in written work: the wrong scene, transcripts, and a paster's earlier tasks."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from django.db.models import Q, QuerySet
 from django.db.models.functions import Coalesce
 
-from annotations.actions.quality import screening
+from annotations.actions.quality import screening, transcripts
 from annotations.actions.work import review
 from annotations.lib.pairing import Group
 from annotations.lib.signals import Flag, scene
@@ -39,6 +39,7 @@ def check() -> Counter[str]:
             continue
         news = Assignment.objects.filter(pk__in=events.values("assignment"))
         done["earlier pasted tasks held"] += _hold(_pasted_before(news))
+        done["tasks held after transcribing"] += _hold(transcripts.doubts(campaigns, news))
         described = [c for c in campaigns if _checks_scenes(c)]
         work = Assignment.objects.filter(campaign__in=described)
         if described:

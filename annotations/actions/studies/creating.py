@@ -78,8 +78,9 @@ def _languages(plan: Plan, collection: Collection, asked: list[str]) -> list[str
 def _options(plan: Plan, collection: Collection, given: dict[str, Any]) -> dict[str, Any]:
     """Takes the plan's options out of `given`."""
     wanted = ["top", "hold_out"] * bool(plan.top) + ["systems", "source"] * plan.takes_systems
+    wanted += ["answer"] * plan.takes_speech
     options = {"sample": given.pop("sample", plan.sample)}
-    for name in given.keys() & {"top", "hold_out", "systems", "source"}:
+    for name in given.keys() & {"top", "hold_out", "systems", "source", "answer"}:
         if name not in wanted:
             raise Refused(f"{option(name)} does not apply to this plan.", field=name)
         options[name] = given.pop(name)

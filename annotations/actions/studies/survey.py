@@ -190,7 +190,8 @@ def _look_at_campaigns(status: Status) -> None:
         status.notes += plan.notes
         if stage.stopped:
             status.notes.append("Its campaign was closed. Launch the rest, or skip it.")
-        if warning := english_warning(campaign.pages_language, campaign.kind, campaign.recruiter):
+        pages = campaign.pages_language, campaign.kind, campaign.recruiter
+        if warning := english_warning(*pages, campaign.is_spoken):
             status.notes.append(warning)
     elif not busy:
         lenders = {of for _, of, _ in cover.items(campaign, plan.units)}

@@ -1,16 +1,20 @@
-"""Taking a person's sentences out of every corpus, and off other workers' pages."""
+"""Taking a person's sentences and voice out of every corpus, and off other workers' pages."""
 
 from django.db.models import Q, QuerySet, Sum
 from django.utils import timezone
 
 from annotations.actions.work.transitions import withdraw
-from annotations.models import Campaign, Corpus, Event, Item, Pair, Sentence, Task
+from annotations.models import Campaign, Corpus, Event, Item, Pair, Sentence, Task, Worker
 from annotations.registry import KINDS
 from annotations.reports.campaigns import erased_items
 
 
-def blank(sentences: QuerySet[Sentence], actor: str) -> list[str]:
+def blank(workers: QuerySet[Worker], actor: str) -> list[str]:
     """Inside a transaction. Return what to tell the owner about the tasks that showed them."""
+    written = Sentence.objects.filter(answer__assignment__worker__in=workers)
+    said = Sentence.objects.filter(recording__assignment__worker__in=workers)  # transcripts
+    sentences = Sentence.objects.filter(pk__in=written.values("pk").union(said.values("pk")))
+    Item.objects.filter(recording__assignment__worker__in=workers).update(withdrawn=True)
     pairs = Pair.objects.filter(Q(first__in=sentences) | Q(second__in=sentences))
     Corpus.objects.filter(pairs__in=pairs).update(changed_at=timezone.now())
     pairs.delete()

@@ -9,7 +9,7 @@ from django.utils import timezone
 from annotations.actions.work import blanking, expiry, review
 from annotations.actions.work.transitions import State
 from annotations.lib.errors import Refused
-from annotations.models import Assignment, Campaign, Event, Sentence, Worker
+from annotations.models import Assignment, Campaign, Event, Worker
 from annotations.models.speakers import Consent, ProfileAnswer
 
 Action = Consent.Action
@@ -68,8 +68,7 @@ def withdraw(worker: Worker, *, actor: str = "worker", remove_answers: bool = Fa
         if person.answers_withdrawn:
             ProfileAnswer.objects.filter(worker__in=links).delete()
             # Their answers keep the text until they are erased, so that a phone's repeat is known.
-            theirs = Sentence.objects.filter(answer__assignment__worker__in=links)
-            notes = blanking.blank(theirs, actor)
+            notes = blanking.blank(links, actor)
     for assignment in Assignment.objects.filter(worker__in=links, state=State.STARTED):
         expiry.expire(assignment)
     if not person.answers_withdrawn:

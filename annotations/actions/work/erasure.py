@@ -5,7 +5,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotations.actions.money import ledger
-from annotations.actions.work import blanking, consent, erased_text, workers
+from annotations.actions.work import blanking, consent, erased_text, recordings, workers
 from annotations.actions.work.transitions import UNANSWERED, State, changing, log
 from annotations.lib.advice import option
 from annotations.lib.errors import Refused
@@ -14,7 +14,6 @@ from annotations.models import (
     Assignment,
     Event,
     Payment,
-    Sentence,
     Worker,
 )
 from annotations.models.fields import new_code
@@ -28,7 +27,7 @@ GIVEN_UP = "The pay was given up when the worker was erased."
 
 
 def erase(worker: Worker, *, actor: str, waive_pay: bool = False) -> list[str]:
-    """Remove a person's text and details. The ledger's amounts and the audit log stay.
+    """Remove a person's text, voice and details. The ledger's amounts and the audit log stay.
 
     Return what to tell the owner about the tasks that showed their sentences.
     """
@@ -46,6 +45,7 @@ def erase(worker: Worker, *, actor: str, waive_pay: bool = False) -> list[str]:
         consent.note_withdrawal(person, actor, remove_answers=True)
         ProfileAnswer.objects.filter(worker__in=links).delete()
         Answer.objects.filter(assignment__in=assignments).update(value={})
+        _clear_transcribers_answers(assignments)
         Fingerprint.objects.filter(assignment__in=assignments).delete()
         assignments.update(flags=[], remote_id="")
         Arrival.objects.filter(worker_id=person.remote_id).delete()
@@ -56,8 +56,18 @@ def erase(worker: Worker, *, actor: str, waive_pay: bool = False) -> list[str]:
             link.save()
             Event.objects.create(actor=actor, action="worker.erased", worker=link)
         PayoutRow.objects.filter(worker__in=links).update(name="", payee="")
-        notes = blanking.blank(Sentence.objects.filter(answer__assignment__in=assignments), actor)
+        notes = blanking.blank(links, actor)
+    recordings.remove_erased()
     return notes + erased_text.remove()
+
+
+def _clear_transcribers_answers(spoken: QuerySet[Assignment]) -> None:
+    """Other workers typed them, and keep their pay, but the words are the speaker's."""
+    answers = Answer.objects.filter(item__recording__assignment__in=spoken)
+    answers.update(value={})
+    for typed in Assignment.objects.filter(answers__in=answers).exclude(flags=[]).distinct():
+        unquoted = [flag | {"detail": ""} for flag in typed.flags]
+        Assignment.objects.filter(pk=typed.pk).update(flags=unquoted)
 
 
 def _require_paid(person: Worker, assignments: QuerySet[Assignment], waive_pay: bool) -> None:

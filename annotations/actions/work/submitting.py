@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from annotations.actions.money import payees
 from annotations.actions.quality import screening
-from annotations.actions.work import review
+from annotations.actions.work import recordings, review
 from annotations.actions.work.transitions import UNANSWERED, HeldFor, State, changing, move
 from annotations.models import Answer, Assignment, prepared
 from annotations.models.skips import Skip
@@ -53,6 +53,7 @@ class Submission:
             self.first = assignment.state in UNANSWERED
             if self.first:
                 prepared.insert(self.answers)
+                recordings.attach(assignment, self.answers)
                 given = [answer for answer in self.answers if not answer.dropped]
                 prepared.insert(KINDS[campaign.kind].sentences(campaign, given))
                 prepared.insert(_skips(self.answers))

@@ -16,13 +16,13 @@ LABELS = {
     "live": "Live: hire real workers", "pair": "Language pair", "source": "Source language",
     "pay_failed": "Pay for failed tasks", "minutes": "Minutes a task", "split": "Pivots",
     "max_per_worker": "Most tasks for one worker", "offline": "Tasks to take offline",
-    "offline_days": "Days for offline tasks",
+    "answer": "Answers", "offline_days": "Days for offline tasks",
     "reject_failed": "Do not pay for failed tasks", "ask": "Questions, one a line",
 }  # fmt: skip
 CHOICES = {
     "gif": "GIFs", "image": "Frames and stills", "train": "The selected ones",
     "heldout": "The held-out ones", "open": "Anyone with the link",
-    "personal": "Invited workers only",
+    "personal": "Invited workers only", "text": "Typed", "speech": "Spoken",
 }  # fmt: skip
 WHO = ("collection", "task", "lang", "via")
 PAY = ("reward", "currency", "minutes", "redundancy", "max_per_worker", "limit", "budget")

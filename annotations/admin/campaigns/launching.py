@@ -105,7 +105,9 @@ def draft(request: HttpRequest, pk: int) -> HttpResponse:
         stage=stage,
         plan=job.result,
         campaign=campaign,
-        english=english_warning(campaign.pages_language, campaign.kind, campaign.recruiter),
+        english=english_warning(
+            campaign.pages_language, campaign.kind, campaign.recruiter, campaign.is_spoken
+        ),
     )
 
 
@@ -128,7 +130,8 @@ def try_task(request: HttpRequest, pk: int) -> HttpResponse:
     if not (job.result["units"] and job.result["ready"]):
         raise Refused("This draft has no task to show yet. Prepare its media first.")
     with preview.first_task(campaign, [Unit(*unit) for unit in job.result["units"]]) as slots:
-        form = TaskForm(campaign, slots, request.POST if request.method == "POST" else None)
+        data = request.POST if request.method == "POST" else None
+        form = TaskForm(campaign, slots, data, request.FILES)
         if pages.is_valid(form, campaign):
             response = pages.page("dashboard/preview_accepted.html", "en", pk=pk)
         else:

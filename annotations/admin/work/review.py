@@ -60,7 +60,8 @@ def queue(request: HttpRequest) -> HttpResponse:
     elif state:
         work = work.filter(state=state)
     shown = ("item__pivot", "item__first__pivot", "item__second", "control__caption__pivot")
-    answers = Answer.objects.select_related(*shown).prefetch_related("sentences")
+    answers = Answer.objects.select_related(*shown, "recording", "item__recording")
+    answers = answers.prefetch_related("sentences", "item__recording__transcripts")
     work = work.prefetch_related(
         "campaign", "worker", "payments", Prefetch("answers", answers.order_by("position"))
     )
@@ -79,6 +80,7 @@ def queue(request: HttpRequest) -> HttpResponse:
             )
             for one in found.rows
         ],
+        plays=any(one.campaign.is_spoken or KINDS[one.campaign.kind].listens for one in found.rows),
         tabs=TABS,
         state=state,
         flagged=flagged,
@@ -98,6 +100,10 @@ def _line(kind: Kind, answer: Answer) -> dict[str, Any]:
     if item := answer.item:
         pivot = item.pivot or (item.first and item.first.pivot)  # a rater saw none, but it helps
         line["gloss"] = item.gloss
+        line["recording"] = item.recording or getattr(answer, "recording", None)
+        line["spoken"], line["dropped"] = not item.recording, answer.dropped
+        typed = item.recording.transcripts.all() if item.recording else []
+        line["others"] = [each for each in typed if each.current and each.answer_id != answer.pk]
         return line | {"pivot": pivot, "shown": [*filter(None, [item.first, item.second])]}
     control = answer.control
     assert control

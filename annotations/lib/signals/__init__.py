@@ -90,6 +90,16 @@ SIGNALS = {
         "The sentences have little in common with what others wrote about the same pivots. An "
         "honest writer may have noticed other things, or used rare words.",
     ),
+    "transcripts": Signal(
+        "Transcripts differ",
+        "Two people wrote very different things for one recording. Both are held, and one may be "
+        "right. Listen, then correct or drop the other.",
+    ),
+    "unheard": Signal(
+        "Cannot be heard",
+        "The recording may be noise or another language, or it may not have played on the "
+        "transcriber's phone. Listen, and drop it if it is no use.",
+    ),
     "blocked": Signal("Blocked worker", "The worker was blocked before this work arrived."),
     "timed out": Signal(
         "Timed out on the marketplace",

@@ -62,7 +62,8 @@ class Command(FormCommand):
         written = exports.save(pairs, format, options["output"], about=about, stdout=self.stdout)
         self.say(pairs.summary())
         for path in written:
-            self.say(f"Wrote {path}")
+            if path.suffix != ".flac":
+                self.say(f"Wrote {path}")
         if format == "release" and not (about.license and about.pivot_terms):
             self.say("Before sharing it, state its terms with --license and --pivot-terms.")
 

@@ -28,7 +28,7 @@ class Command(CrowdCommand):
         plan = planning.plan(collection, data)
         self.say("\n".join(plan.summary()))
         pages = plan.campaign.pages_language, plan.campaign.kind, plan.campaign.recruiter
-        if plan.tasks and (warning := english_warning(*pages)):
+        if plan.tasks and (warning := english_warning(*pages, plan.campaign.is_spoken)):
             self.say(warning)
         if plan.tasks and not options["dry_run"]:
             if plan.cost and not options["yes"]:

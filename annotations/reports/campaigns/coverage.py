@@ -8,8 +8,8 @@ from django.db.models import Q, QuerySet
 from annotations.models import Answer, Campaign, Item
 from annotations.registry import KINDS
 
-Key = tuple[int | None, int | None, int | None]  # pivot, first and second
-KEY = ("pivot", "first", "second")
+Key = tuple[int | None, int | None, int | None, int | None]
+KEY = ("pivot", "first", "second", "recording")
 
 
 def family(like: Campaign) -> QuerySet[Campaign]:
@@ -35,8 +35,8 @@ def covered(like: Campaign) -> Counter[Key]:
     open_items = items.filter(
         ~Q(task__campaign__state=Campaign.State.CLOSED), task__open_places__gt=0
     )
-    for pivot, first, second, places in open_items.values_list(*KEY, "task__open_places"):
-        counts[pivot, first, second] += places
+    for *key, places in open_items.values_list(*KEY, "task__open_places"):
+        counts[tuple(key)] += places
     counts.update(items.filter(task__assignments__state="started").values_list(*KEY))
     answers = Answer.objects.filter(
         assignment__campaign__in=campaigns,
@@ -44,7 +44,7 @@ def covered(like: Campaign) -> Counter[Key]:
         item__isnull=False,
         dropped=False,
     )
-    counts.update(answers.values_list("item__pivot", "item__first", "item__second"))
+    counts.update(answers.values_list(*(f"item__{name}" for name in KEY)))
     return counts
 
 

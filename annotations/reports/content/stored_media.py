@@ -1,4 +1,4 @@
-"""The media files that pivots refer to, and which of them are missing or damaged."""
+"""The media files of pivots and recordings, and which of them are missing or damaged."""
 
 import hashlib
 from collections.abc import Mapping, Sequence
@@ -10,7 +10,7 @@ from django.db.models import Q
 from annotations.lib.advice import flag, in_terminal
 from annotations.lib.media import pool
 from annotations.lib.progress import track
-from annotations.models import Pivot
+from annotations.models import Campaign, Pivot, Recording
 
 NAMED = 10
 WORTH_A_BAR = 1000
@@ -24,7 +24,13 @@ WAY_BACK = (
 
 def names() -> list[str]:
     files = Pivot.objects.exclude(file="").values_list("file", flat=True)
-    return sorted(files.union(Pivot.objects.exclude(preview="").values_list("preview", flat=True)))
+    found = {*files, *Pivot.objects.exclude(preview="").values_list("preview", flat=True)}
+    found.update(*Recording.objects.given().values_list("file", "copy"))
+    for parts in Campaign.objects.filter(read_aloud__isnull=False).values_list(
+        "read_aloud", flat=True
+    ):
+        found.update(*(parts or {}).values())
+    return sorted(found - {""})
 
 
 def checksum(name: str) -> str:
@@ -66,6 +72,8 @@ def describe(found: Mapping[str, str]) -> list[str]:
     first = sorted(found)[:NAMED]
     pivots = Pivot.objects.filter(Q(file__in=first) | Q(preview__in=first))
     owners = {name: f" of {pivot}" for pivot in pivots for name in (pivot.file, pivot.preview)}
+    for recording in Recording.objects.filter(Q(file__in=first) | Q(copy__in=first)):
+        owners |= dict.fromkeys([recording.file, recording.copy], f" of recording {recording.pk}")
     lines = [f"The media file {name}{owners.get(name, '')} is {found[name]}." for name in first]
     if len(found) > NAMED:
         lines.append(f"And {len(found) - NAMED:,} more media files.")

@@ -13,6 +13,7 @@ from annotations.models import (
     Campaign,
     Item,
     Payment,
+    Recording,
     Sentence,
     Study,
     Task,
@@ -20,6 +21,7 @@ from annotations.models import (
 )
 from annotations.models.payouts import Payout
 from annotations.models.postings import Submission
+from annotations.models.recordings import RECORDING
 from annotations.models.work import CANT_TELL
 from annotations.registry import RECRUITERS
 from annotations.reports.campaigns import erased_items
@@ -157,3 +159,8 @@ def _answers() -> Iterator[str]:
     written = written.exclude(value__has_key="certainty", value__certainty=CANT_TELL)
     originals = _count(Sentence.objects.filter(revises=None), "answer")
     yield from _name("Not stored as one sentence", written.alias(n=originals).exclude(n=1))
+    spoken = Answer.objects.filter(value__has_key=RECORDING)
+    kept = Exists(Recording.objects.given().filter(answer=OuterRef("pk")))
+    yield from _name("Spoken, but with no recording", spoken.filter(~kept))
+    left = Recording.objects.exclude(file="").exclude(assignment__worker__erased_at=None)
+    yield from _name("Its speaker was erased, and the next sync deletes it", left)

@@ -15,6 +15,7 @@ from annotations.reports.installation import page_texts
 EVERY = "Every campaign"
 WRITING = "Writing sentences"
 JUDGING = "Rating, comparing and grading"
+SPEAKING = "Speaking"
 MARKETPLACES = "MTurk and Prolific"
 
 
@@ -34,7 +35,9 @@ def section_of(phrase: page_texts.Phrase) -> str:
     return min(map(_section, phrase.places), key=sections().index)
 
 
-def untranslated(language: str, kind: str = "", recruiter: str = "") -> list[page_texts.Phrase]:
+def untranslated(
+    language: str, kind: str = "", recruiter: str = "", spoken: bool = False
+) -> list[page_texts.Phrase]:
     """Return what workers would read in English, if given only with that kind and recruiter."""
     tag = resolve(language).tag
     if tag.partition("-")[0] == "en":
@@ -42,16 +45,20 @@ def untranslated(language: str, kind: str = "", recruiter: str = "") -> list[pag
     shown = set(sections())
     if kind:
         shared = WRITING if KINDS[kind].writes else JUDGING
-        shown = {EVERY, MARKETPLACES, shared, _kind_files()[kind]}
+        shown = {EVERY, MARKETPLACES, shared, _kind_files()[kind]} | (
+            {SPEAKING} if spoken else set()
+        )
     if recruiter and not RECRUITERS[recruiter].marketplace:
         shown.remove(MARKETPLACES)
     phrases = page_texts.phrases(tag)
     return [p for p in phrases if not p.text and shown.intersection(map(_section, p.places))]
 
 
-def english_warning(language: str, kind: str = "", recruiter: str = "") -> str:
+def english_warning(
+    language: str, kind: str = "", recruiter: str = "", spoken: bool = False
+) -> str:
     """Return what to tell the owner before a launch; empty when everything is translated."""
-    left = untranslated(language, kind, recruiter)
+    left = untranslated(language, kind, recruiter, spoken)
     if not left:
         return ""
     found = resolve(language)
@@ -81,7 +88,7 @@ FORMATS = {".csv": as_csv, ".po": as_po}
 
 def _kind_files() -> dict[str, str]:
     """Sections, by the name of a file under kinds/. The other files serve the judging kinds."""
-    return {"sentences": WRITING} | {
+    return {"sentences": WRITING, "speaking": SPEAKING, "speaking_tools": SPEAKING} | {
         file: kind.section or kind.label
         for kind in KINDS.values()
         for file in (kind.name, *kind.other_modules)
@@ -92,6 +99,8 @@ def _section(place: str) -> str:
     path = PurePosixPath(place)
     if "kinds" in path.parts:
         return _kind_files().get(path.stem.removesuffix("_instructions"), JUDGING)
+    if path.stem == "voice_consent":
+        return SPEAKING
     if path.stem == "typing":
         return WRITING
     return MARKETPLACES if {"market", "recruiters", *RECRUITERS} & set(path.parts) else EVERY

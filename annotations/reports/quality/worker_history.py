@@ -11,6 +11,7 @@ from django.db.models import QuerySet
 from annotations.lib.signals import AT_ONCE, SIGNALS, Work
 from annotations.lib.signals.habits import RECENT
 from annotations.models import Answer, Assignment, Worker, prepared
+from annotations.models.recordings import RECORDING
 from annotations.models.work import APPROVED_DESPITE_FLAGS, CANT_TELL, SKIPPED
 
 State = Assignment.State
@@ -81,7 +82,8 @@ def _work(time: timedelta | None, given: list[Given], *, excluded: bool) -> Work
     written = [
         value for value, *_ in given if "text" in value and value.get("certainty") != CANT_TELL
     ]
-    judged = [(_seen(v, swapped), control) for v, control, swapped in given if "text" not in v]
+    chosen = [each for each in given if "text" not in each[0] and RECORDING not in each[0]]
+    judged = [(_seen(value, swapped), control) for value, control, swapped in chosen]
     return Work(
         math.inf if time is None else time.total_seconds(),
         texts=tuple(value["text"] for value in written),

@@ -120,7 +120,7 @@ def _answers(campaign: Campaign, texts: bool, apart: Iterable[Campaign]) -> Iter
     shown = ["first__text", "second__text"] if texts else []
     reported, conditions = coverage.reported_items(campaign, apart), coverage.conditions(campaign)
     listed = reported.filter(~erased_items.ERASED).order_by("pk")
-    columns = ("pk", *coverage.KEY, "condition", "scene__key", *shown)
+    columns = ("pk", "pivot", "first", "second", "condition", "scene__key", *shown)
     items, names = {}, dict[tuple, str]()
     for pk, pivot, first, second, condition, *cells in listed.values_list(*columns).iterator():
         condition = conditions.get(pk, condition)

@@ -53,6 +53,7 @@ class Plan:
     pairing: dict[str, str] | None = None  # how the report pairs sentences; None if it does not
     needs_catalogue: bool = False  # of GIFs with descriptions
     takes_systems: bool = False
+    takes_speech: bool = False
 
 
 def _fixed(**terms: Any) -> Callable[[Study, str], Terms]:
@@ -77,6 +78,14 @@ def _unless_scored(study: Study) -> list[str]:
 
 def _if_held_out(languages: Callable[[Study], list[str]]) -> Callable[[Study], list[str]]:
     return lambda study: languages(study) if study.options["hold_out"] else []
+
+
+def _describing(study: Study, language: str) -> Terms:
+    return _as_imported(study, language) | {"answer": study.options.get("answer")}
+
+
+def _if_spoken(study: Study) -> list[str]:
+    return targets(study) if study.options.get("answer") == "speech" else []
 
 
 def _rewriting(study: Study, language: str) -> Terms:
@@ -144,11 +153,17 @@ OWN_PICTURES = [
     ),
     Step(
         "describe", "Describe them in each language", "One sentence for each picture or clip.",
-        after=(SELECT,), terms=_as_imported, size=sizes.originals,
+        after=(SELECT,), terms=_describing, size=sizes.originals,
+    ),
+    Step(
+        "transcribe", "Transcribe the recordings", "Someone who can write types what was said.",
+        after=("describe",), languages=_if_spoken, terms=_fixed(task="transcribe"),
+        size=sizes.frames, reported=True,
     ),
     Step(
         "rewrite", "Rewrite the sentences", "From their glosses, so that pairs are translations.",
-        after=("describe",), terms=_rewriting, size=sizes.frames, reported=True, slow=True,
+        after=("describe", "transcribe"), terms=_rewriting, size=sizes.frames, reported=True,
+        slow=True,
     ),
     Step(
         "rate", "Rate a sample", "Rewritten pairs, against the pairs that they replace.",
@@ -176,6 +191,7 @@ PLANS = {
         sample=100,
         top=(10**9, Fraction(4, 5)),
         pairing={},
+        takes_speech=True,
     ),
     "gif-paper": Plan(
         "The GIF paper",

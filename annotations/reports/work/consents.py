@@ -17,17 +17,26 @@ COLUMNS = ("time", "worker", "name", "action", "campaign", "recorded_by", "text"
 
 
 def text(campaign: Campaign) -> str:
-    """As its welcome page shows it now."""
-    if campaign.consent:
-        return campaign.consent
-    with speaking(campaign.pages_language):
-        page = render_to_string("work/consent.html", {"campaign": campaign})
-    return unescape(strip_tags(re.sub(r"</p>\s*", "\n", page))).strip()
+    """As its welcome page shows it now, and which recording of it that page plays."""
+    aloud = campaign.aloud("consent")
+    return written(campaign) + (f"\n(Read aloud in the file {aloud}.)" if aloud else "")
+
+
+def written(campaign: Campaign) -> str:
+    def words(template: str) -> str:
+        with speaking(campaign.pages_language):
+            page = render_to_string(template, {"campaign": campaign})
+        return unescape(strip_tags(re.sub(r"</p>\s*", "\n", page))).strip()
+
+    main = campaign.consent or words("work/consent.html")
+    return f"{main}\n{words('work/voice_consent.html')}" if campaign.is_spoken else main
 
 
 def mark(campaign: Campaign) -> str:
     """For the page to send back, since the stock text can be edited while someone reads it."""
-    return "" if campaign.consent else _signer(campaign).sign_object(text(campaign), compress=True)
+    if campaign.consent and not (campaign.is_spoken or campaign.read_aloud):
+        return ""
+    return _signer(campaign).sign_object(text(campaign), compress=True)
 
 
 def shown(campaign: Campaign, mark: str) -> str:

@@ -18,7 +18,23 @@ function press(verdict) {
   queue.elements.reason.value = ""; // It was typed for a rejection that was not made.
   queue.querySelector(`[name=verdict][value=${verdict}]`)?.click();
 }
+
+// Plays these one after another, in place of whatever is playing.
+function play([audio, ...rest]) {
+  for (const each of queue.querySelectorAll("audio")) {
+    each.pause();
+    each.onended = null;
+  }
+  if (!audio) return;
+  Object.assign(audio, { currentTime: 0, onended: () => play(rest) });
+  audio.play().catch(() => {});
+}
+const sounds = (root = cards[Math.max(at, 0)]) => [...(root?.querySelectorAll("audio") ?? [])];
+const soundsOf = (n) => sounds(cards[Math.max(at, 0)]?.querySelectorAll(".answer")[n] ?? null);
+
 const KEYS = {
+  ...Object.fromEntries([..."123456789"].map((key, n) => [key, () => play(soundsOf(n))])),
+  p: () => play(sounds(queue).some((audio) => !audio.paused) ? [] : sounds()),
   j: () => go(at + 1),
   k: () => go(at - 1),
   x: () => cards[at] && tick(cards[at]).click(),

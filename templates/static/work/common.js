@@ -20,7 +20,8 @@ const safely = (use) => {
 };
 const recall = (key) => safely((storage) => JSON.parse(storage.getItem(key)));
 const keep = (key, value) => safely((storage) => storage.setItem(key, JSON.stringify(value)));
-const forget = (key) => safely((storage) => storage.removeItem(key));
+// A draft's recordings are in a database of its name: see takes.js.
+const forget = (key) => safely((storage) => storage.getItem(key) && (storage.removeItem(key), indexedDB.deleteDatabase(key)));
 
 // A signal that ends a request.
 function within(seconds) {

@@ -5,7 +5,7 @@ let secondsWorked = () => 0; // on the task that is shown
 
 function keepDraft(form) {
   const key = draftKey(form.dataset.task);
-  const inputs = all("textarea, input[type=radio], [name^=pasted-]", form);
+  const inputs = all("textarea, input[type=radio], input[type=checkbox], [name^=pasted-]", form);
   const task = form.elements.task && form.elements.task.value;
   let [answers, seconds] = [{}, 0];
   const load = () => {
@@ -13,7 +13,7 @@ function keepDraft(form) {
     // After a restore, this address may belong to another task.
     if (draft && (draft.task || task) === task) ({ answers = {}, seconds = 0 } = draft);
     for (const input of inputs.filter(({ name }) => name in answers)) {
-      if (input.type === "radio") input.checked = input.value === answers[input.name];
+      if (/radio|checkbox/.test(input.type)) input.checked = input.value === answers[input.name];
       else input.value = answers[input.name];
     }
     for (const reason of all("[data-skip]:checked", form)) reason.closest("details").open = true;
@@ -28,7 +28,7 @@ function keepDraft(form) {
     return seconds;
   };
   const save = () => {
-    for (const input of inputs) if (input.type !== "radio" || input.checked) answers[input.name] = input.value;
+    for (const { type, name, value, checked } of inputs) if (type !== "radio" || checked) answers[name] = type === "checkbox" && !checked ? "" : value;
     keep(key, { answers, task, seconds: secondsWorked(), time: Date.now() });
   };
   document.onvisibilitychange = () => {
@@ -47,7 +47,7 @@ function dropDrafts() {
   }
 }
 
-const questionsOf = (row) => all("textarea, .scale input[type=radio]", row);
+const questionsOf = (row) => all("textarea, .scale input[type=radio], [data-answer]", row);
 
 function showProgress(form) {
   const rows = all(".row", form);

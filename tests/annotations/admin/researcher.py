@@ -20,7 +20,7 @@ from annotations.jobs import queue
 from annotations.models import Job, Sentence
 from annotations.models.payouts import PayoutSheet
 from annotations.models.roles import Role
-from tests import builders, raters
+from tests import builders, raters, voices
 
 PASSWORD = "a long test password"
 HTML = "<script>alert(1)</script>"
@@ -87,6 +87,7 @@ def furnish(owner, collection):
     held = builders.complete(builders.publish(collection, "ta"), worker)
     Sentence.objects.filter(answer__assignment=held).update(text=HTML)
     review.hold(held, [{"signal": "repeated", "detail": HTML}])
+    spoken = voices.complete(builders.publish(collection, "hi", answer="speech", limit=1))
     tokens.issue(owner.user, "script", actor="test")
     owner.send(at("upload"), file=upload("more.tsv", f"new.gif\ta dog {HTML}\n"))
     uploaded = Job.objects.latest("pk")
@@ -108,6 +109,8 @@ def furnish(owner, collection):
         "payout-sheet": PayoutSheet.objects.latest("pk").pk,
         "uploaded": uploaded.pk,
         "sentence": sentence.pk,
+        "recording": spoken.recordings.get().pk,
+        "read-aloud": described.pk,
         "corpus": corpus.pk,
         "report": rated.name,
         "evaluation": "none",

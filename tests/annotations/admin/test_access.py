@@ -21,14 +21,15 @@ READ = {
     "source", "download-pivots", "campaigns", "campaign", "review", "sentence", "workers", "worker",
     "results", "report", "evaluation", "pairs", "pairing", "corpus", "tools", "sample-size",
     "sample-translations", "account", "password", "log", "dictionary", "dictionary-word",
-    "one-language", "studies", "study", "study-report",
+    "one-language", "studies", "study", "study-report", "recording", "recordings",
 }  # fmt: skip
 POST_ONLY = {"steer-study", "sync", "settle", "change-campaign", "block", "payee"}
 OWN = {"logout", "account", "password", "sample-size", "sample-translations"}
 SEES = {Role.READ_ONLY: READ, Role.REVIEWER: READ | {"controls"}}
 CHANGES = {
     Role.READ_ONLY: OWN,
-    Role.REVIEWER: OWN | {"review", "sentence", "pivot", "block", "controls", "dictionary-word"},
+    Role.REVIEWER: OWN
+    | {"review", "sentence", "recording", "pivot", "block", "controls", "dictionary-word"},
 }
 
 
@@ -60,7 +61,7 @@ def test_a_role_sees_and_changes_only_what_is_its_own(study, role):
         for secret in ("asha@bank", study.worker.code, study.stored.code, study.campaign.code):
             assert secret not in text_of(response), name
         assert (researcher.post(url).status_code != 403) == (name in CHANGES[role]), name
-    assert Event.objects.count() == events
+    assert Event.objects.exclude(action="recording.dropped").count() == events
     assert researcher.get(study.urls["job-file"]).status_code == 404  # the owner's download
     assert "Asha" not in said(researcher.open(at("workers"), q="asha@bank"))
 
@@ -72,6 +73,7 @@ def test_a_reviewer_of_some_languages_reaches_only_their_work(owner, study, crow
         in crowd("set_role", reviewer.user, "reviewer", "--lang", "Tamil")[1]
     )
     theirs = {"index": 302, "review": 200, "account": 200, "password": 200, "sentence": 404}
+    theirs["recording"] = 404
     for name, url in study.urls.items():
         if name not in OPEN | {"logout"}:
             assert reviewer.get(url).status_code == theirs.get(name, 403), name

@@ -14,7 +14,7 @@ from annotations.jobs import queue
 from annotations.models import Control, DictionaryEntry, Import, Job, Pivot
 from annotations.models.postings import Posting, Submission
 from annotations.models.roles import Role
-from tests import builders
+from tests import builders, voices
 
 PAYEE = "asha@examplebank"
 
@@ -74,6 +74,7 @@ def study(owner, collection):
     assignment = builders.complete(campaign, worker)
     builders.complete(campaign, workers.invite(["Ravi"], actor="test", cash=True)[0])
     payout_sheets.cancel(sheet := payout_sheets.make(actor="test"), actor="test")
+    spoken = builders.publish(collection, answer="speech", limit=1, reward=0)
     posting = Posting.objects.create(campaign=campaign)
     job = queue.start("Sync", "sync_hits", actor="owner")
     Job.objects.update(state="done", result={"file": job_files.keep("a.txt", [b"text"])})
@@ -81,6 +82,7 @@ def study(owner, collection):
         "collections": collection,
         "pivots": Pivot.objects.first(),
         "sentences": assignment.answers.first().sentences.get(),
+        "recordings": voices.complete(spoken).recordings.get(),
         "controls": Control.objects.create(kind="rate", expected={"at_least": 4}),
         "studies": creating.create(actor="test", plan="gif-paper", lang=["hi"]),
         "campaigns": campaign,

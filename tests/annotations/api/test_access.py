@@ -20,7 +20,7 @@ from tests.annotations.api.conftest import PAYEE, Script
 REVIEWERS_WRITE = {
     *("assignments-approve", "assignments-reject", "assignments-exclude"),
     *("sentences-drop", "sentences-correct", "pivots-exclude", "pivots-restore", "pivots-keep"),
-    *("workers-block", "workers-unblock", "meanings-correct"),
+    *("workers-block", "workers-unblock", "meanings-correct", "recordings-drop"),
 }
 ANYONE_WRITES = {"reports-build"}
 OWNERS_READ = ("payouts-", "sheets-", "payments-", "submissions-")
@@ -102,10 +102,11 @@ def test_a_reviewer_of_some_languages_reaches_only_their_work(owner, study):
     tamil = builders.complete(builders.publish(study["collections"], "ta"))
     for name, method, url in routes(study):
         status = getattr(script.client, method)(url, content_type="application/json").status_code
-        if name in ("me", "schema", "assignments-list", "sentences-list"):
+        theirs = name.startswith(("assignments", "sentences", "recordings"))
+        if name in ("me", "schema") or (theirs and name.endswith("-list")):
             assert status == 200
         else:
-            assert status == (404 if name.startswith(("assignments", "sentences")) else 403), name
+            assert status == (404 if theirs else 403), name
     assert [row["id"] for row in script.rows("assignments")] == [tamil.pk]
     assert not script.rows("assignments", campaign=hindi.campaign_id)
     assert {row["language"] for row in script.rows("sentences")} == {"ta"}

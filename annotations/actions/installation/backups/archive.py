@@ -21,7 +21,7 @@ FORMAT = 1
 MANIFEST, KEY = "manifest.json", "secret_key"
 # After its checksum a media file's name may have _x7Yz0aB.jpg (from 0.2.0) or .gif#1 (0.1.0).
 NAME = re.compile(
-    rf"{MANIFEST}|{KEY}|tables/\w+\.jsonl|media/pivots/(\w\w)/\1\w{{62}}[\w.#]*"
+    rf"{MANIFEST}|{KEY}|tables/\w+\.jsonl|media/(?:pivots|recordings)/(\w\w)/\1\w{{62}}[\w.#]*"
     rf"|imported/[0-9a-f]{{16}}/[^\\\0]+|own/(?:{own_files.NAME.pattern})"
 )
 # Tables shrink about ten times. A zip that swells far more is meant to fill the disk.
