@@ -13,7 +13,7 @@ from annotations.corpora.recipes import Recipe
 from annotations.jobs import queue
 from annotations.models import Control, DictionaryEntry, Pivot
 from annotations.models.postings import Submission
-from tests import builders, processes
+from tests import builders, voices, processes
 from tests.annotations.api.conftest import file
 
 
@@ -30,6 +30,7 @@ def test_each_list_takes_the_same_queries_at_any_size(owner, study, tmp_path):
     small = list(measure())
     more = builders.ingest.import_pivots(builders.catalogue(tmp_path, 6), collection="more")
     builders.fill(builders.publish(more.collection, per_task=2, redundancy=2))
+    voices.complete(builders.publish(more.collection, answer="speech", limit=1, reward=0))
     freezing.freeze(more.collection, Recipe(("hi", "en")), "second", actor="test")
     DictionaryEntry.objects.create(source_language="hi", target_language="en", word="घर")
     Control.objects.create(kind="rate", expected={})
