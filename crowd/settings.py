@@ -92,7 +92,8 @@ ALLOW_PRIVATE_DOWNLOADS = env.bool("CROWD_ALLOW_PRIVATE_DOWNLOADS", False)
 if _database := env.str("DATABASE_URL", ""):
     if urlsplit(_database).scheme not in ("postgres", "postgresql"):
         raise ImproperlyConfigured("DATABASE_URL must start with postgres://. Unset it for SQLite.")
-    DATABASES = {"default": {**env.db_url_config(_database), "CONN_HEALTH_CHECKS": True}}
+    DATABASES = {"default": env.db_url_config(_database, engine="crowd.postgresql")}
+    DATABASES["default"]["CONN_HEALTH_CHECKS"] = True
     DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)
 else:
     DATABASES = {

@@ -12,6 +12,7 @@ T = TypeVar("T")
 
 # A request that takes longer than this is waiting for something, so the next starts beside it.
 TURN_SECONDS = 0.05
+THIS_MACHINE = ("", "localhost", "127.0.0.1", "::1")
 
 
 class Pool:
@@ -36,9 +37,9 @@ class Pools:
     """Every thread but those for files may hold a database connection."""
 
     def __init__(self) -> None:
-        # Threads contend for the interpreter, so workers' requests take turns. PostgreSQL works
-        # in another process, which leaves room for a second.
-        turns = asyncio.Semaphore(2 if connection.vendor == "postgresql" else 1)
+        # Threads contend for the interpreter, so workers' requests take turns. Waiting for a
+        # database on another machine leaves room for a second.
+        turns = asyncio.Semaphore(1 if connection.settings_dict["HOST"] in THIS_MACHINE else 2)
         # Apart, so that pages are still shown while submissions wait for a lock.
         self.pages, self.submissions = Pool(2, turns), Pool(4, turns)
         self.recordings = Pool(2)  # to decode and store, which no other worker waits for

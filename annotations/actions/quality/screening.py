@@ -4,6 +4,7 @@ This runs inside every submission, so it reads a fixed number of indexed rows wh
 the campaign. What needs more is in rescreening.
 """
 
+import time
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -124,8 +125,18 @@ def _as_written(campaign: Campaign, texts: Sequence[str]) -> str:
 
 
 def _profile(campaign: Campaign) -> spelling.Profile | None:
-    stored = _profiles(campaign.collection_id, campaign.language)
-    return next((spelling.Profile(bytes(bits), usual) for bits, usual in stored if bits), None)
+    """It is large and changes slowly, so a process reads it about once a minute."""
+    kept = _kept_profiles(int(time.monotonic() // 60))
+    if campaign.code not in kept:
+        for bits, usual in _profiles(campaign.collection_id, campaign.language):
+            if bits:
+                kept[campaign.code] = spelling.Profile(bytes(bits), usual)
+    return kept.get(campaign.code)
+
+
+@lru_cache(maxsize=1)
+def _kept_profiles(minute: int) -> dict[str, spelling.Profile]:
+    return {}
 
 
 @prepared.select

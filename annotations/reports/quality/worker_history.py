@@ -35,28 +35,26 @@ def earlier(assignment: Assignment) -> list[Work]:
     """The worker's latest tasks of this kind and language before this one."""
     campaign = assignment.campaign
     rows = _latest(assignment.worker_id, assignment.pk, campaign.kind, campaign.language)
-    given: dict[int, list[Given]] = defaultdict(list)
-    if rows:
-        for pk, value, control, swapped in _answers([row[0] for row in rows]):
-            given[pk].append((value, control, swapped))
-    return [_work(time, given[pk], excluded=state == State.EXCLUDED) for pk, state, time in rows]
+    tasks: dict[tuple[int, str, timedelta | None], list[Given]] = defaultdict(list)
+    for row in rows:
+        tasks[row[:3]].append(row[3:])
+    return [
+        _work(time, given, excluded=state == State.EXCLUDED)
+        for (_, state, time), given in sorted(tasks.items(), reverse=True)
+    ]
 
 
 @prepared.select
-def _latest(worker: int, before: int, kind: str, language: str) -> QuerySet[Assignment, Any]:
+def _latest(worker: int, before: int, kind: str, language: str) -> QuerySet[Answer, Any]:
     tasks = history(worker).filter(
         pk__lt=before,
         submitted_at__isnull=False,
         campaign__kind=kind,
         campaign__language=language,
     )
-    return tasks.values_list("pk", "state", "time_worked")[: RECENT - 1]
-
-
-@prepared.select
-def _answers(assignments: list[int]) -> QuerySet[Answer, Any]:
-    answers = Answer.objects.filter(assignment__in=assignments)
-    return answers.values_list("assignment", "value", "control", "swapped")
+    answers = Answer.objects.filter(assignment__in=tasks.values("pk")[: RECENT - 1])
+    task = ("assignment", "assignment__state", "assignment__time_worked")
+    return answers.values_list(*task, "value", "control", "swapped")
 
 
 def pardoned(worker_id: int) -> set[str]:

@@ -13,7 +13,7 @@ from annotations.corpora.recipes import Recipe
 from annotations.jobs import queue
 from annotations.models import Control, DictionaryEntry, Pivot
 from annotations.models.postings import Submission
-from tests import builders, voices, processes
+from tests import builders, processes, voices
 from tests.annotations.api.conftest import file
 
 
