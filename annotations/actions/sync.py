@@ -8,6 +8,7 @@ from django.db import transaction
 from annotations.actions.campaigns import skipped
 from annotations.actions.market import (
     arrivals,
+    keeping_out,
     places,
     postings,
     rehearsals,
@@ -28,6 +29,7 @@ from annotations.recruiters.errors import BUSY, RecruiterError
 from annotations.reports.campaigns.market import is_at_rest, needs_a_look
 
 MOST_ROUNDS = 100
+ODD_REPLY = (AttributeError, KeyError, TypeError, ValueError)
 
 
 def sync() -> Counter[str]:
@@ -69,7 +71,7 @@ def exchange(campaign: Campaign) -> Counter[str]:
                 rehearsals.abandon(campaign)
             else:
                 round_.refused[str(error)] += 1
-        except (AttributeError, KeyError, TypeError, ValueError):
+        except ODD_REPLY:
             # One odd reply must not hold up the other campaigns' pay.
             logging.getLogger(__name__).exception("Syncing %s failed.", campaign)
             round_.refused[f"A reply from {round_.via.label} was not understood. See the log."] += 1
@@ -99,21 +101,29 @@ def deliver(campaign: Campaign) -> None:
 def _exchange(round_: Round) -> None:
     campaign, via = round_.campaign, round_.via
     busy = not is_at_rest(campaign) or needs_a_look(campaign)
-    try:
-        if busy:
-            postings.poll(round_)
-    except RecruiterError:
-        # No posting may be sent now, since it could be a repeat. A verdict cannot pay twice.
-        if campaign.live:
-            verdicts.send(round_)
-        raise
+    if busy:
+        _poll(round_)
     arrivals.forget_old(campaign)
     verdicts.send(round_)
     transfers.send(round_)
     verdicts.send_blocks(round_)
     if round_.done["submissions rejected"] and not via.posts_each_task:
-        postings.poll(round_)  # A rejection can reopen a full study.
+        _poll(round_)  # A rejection can reopen a full study.
     if busy:
         places.plan(campaign, via)
+        keeping_out.send(round_)
         postings.send(round_)
     screen_outs.send(round_)  # once their money is set aside
+
+
+def _poll(round_: Round) -> None:
+    campaign = round_.campaign
+    try:
+        postings.poll(round_)
+    except (RecruiterError, *ODD_REPLY):
+        # No place may be posted now, since it could be a repeat. These two cannot pay twice.
+        if campaign.state != Campaign.State.OPEN and not rehearsals.can_abandon(campaign):
+            postings.halt(round_)
+        if campaign.live:
+            verdicts.send(round_)
+        raise

@@ -43,6 +43,8 @@ class Posting(models.Model):
 
     # What we want. It is stored before the marketplace is asked.
     places = models.PositiveIntegerField(default=0)
+    # Set once the owner has lowered its places on the marketplace's site. Only they raise it.
+    most_places = models.PositiveIntegerField(null=True)
     withdrawn = models.BooleanField(default=False)
     reserved = MoneyField(default=Decimal(0))  # its share of Campaign.committed
     # The owner's order to publish holds only until it has once been more than a draft.
@@ -65,6 +67,9 @@ class Posting(models.Model):
     remote_hourly = MoneyField(default=Decimal(0))
     other_bonuses = MoneyField(default=Decimal(0))  # paid on its site, and not by us
     read_at = models.DateTimeField(null=True)  # when the last whole reading began
+    next_page = models.PositiveIntegerField(default=1)  # of its submissions, for an idle sync
+    group_id = models.CharField(max_length=200, blank=True)  # of those who may not take a place
+    kept_out = models.JSONField(default=dict)  # see actions/market/keeping_out.py
 
     class Meta:
         constraints = [
@@ -82,6 +87,7 @@ class Submission(models.Model):
         WORKING = "working"
         SUBMITTED = "submitted"
         APPROVED = "approved"
+        PARTLY_PAID = "partly paid"  # approved on its site, for less than the reward
         REJECTED = "rejected"
         RETURNED = "returned"
         TIMED_OUT = "timed out"
@@ -91,6 +97,7 @@ class Submission(models.Model):
     # It ended with no verdict, or with none that pays the reward.
     LAPSED = (Status.RETURNED, Status.TIMED_OUT, Status.SCREENED_OUT)
     UNREWARDED = (Status.REJECTED, *LAPSED)
+    PAID = (Status.APPROVED, Status.PARTLY_PAID)
 
     posting = models.ForeignKey(Posting, models.PROTECT, related_name="submissions", db_index=False)
     remote_id = models.CharField(max_length=200)
@@ -99,6 +106,7 @@ class Submission(models.Model):
     assignment = models.OneToOneField(
         Assignment, models.PROTECT, null=True, related_name="submission"
     )
+    part_paid = MoneyField(null=True)  # once that is known; until then, the reward stands for it
     # The status that we set out to give it, and why.
     verdict = models.CharField(max_length=12, choices=Status, blank=True)
     reason = models.TextField(blank=True)

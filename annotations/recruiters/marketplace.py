@@ -29,6 +29,7 @@ class Listing(NamedTuple):
     version: str = ""
     reward: Decimal | None = None  # where it can be changed on the marketplace's site
     bonuses: Decimal | None = None  # all that it has paid, ours included
+    rewards: Decimal | None = None  # all that it has paid, with screen-outs and without fees
     out_of_slots: bool = False  # so it pauses by itself
     facts: Mapping[str, Any] = {}  # further fields of the posting
 
@@ -110,6 +111,16 @@ class Marketplace(Recruiter):
 
     def set_block(self, campaign: Campaign, worker_id: str, blocked: bool) -> None:
         """Where the marketplace cannot block, the worker is only turned away on arrival."""
+
+    def make_group(self, posting: Posting) -> str:
+        """Before it is created: the id of a new group, whose members cannot take its places.
+
+        Empty where there can be none. They are then only turned away on arrival.
+        """
+        return ""
+
+    def set_group(self, posting: Posting, worker_ids: list[str]) -> None:
+        """Make these the only members of its group."""
 
     @abstractmethod
     def identify(self, posting: Posting, query: Mapping[str, str]) -> Visitor | None:

@@ -61,6 +61,12 @@ class Prolific(Market, Site):
                 return 200, {
                     "total_cost": with_fee(body["reward"] * body["total_available_places"])
                 }
+            case "POST", ["participant-groups"]:
+                return 201, self.create_group(body)
+            case "PATCH", ["participant-groups", key]:
+                require(set(body) <= {"name", "participant_ids"}, "Unknown field.")
+                find(self.groups, key).update(body)
+                return 200, {"id": key}
             case "GET", ["studies"]:
                 return 200, self.listing(request, list(self.studies.values()))
             case "POST", ["studies"]:
@@ -72,8 +78,14 @@ class Prolific(Market, Site):
             case "POST", ["studies", key, "transition"]:
                 return 200, self.move(find(self.studies, key), body["action"])
             case "GET", ["studies", key, "cost"]:
-                cents = sum(sum(each["bonus_payments"]) for each in self.of(key))
-                return 200, {"bonuses": {"rewards": {"amount": cents, "currency": self.currency}}}
+                totals = {
+                    "rewards": sum(map(self.reward, self.of(key))),
+                    "bonuses": sum(sum(each["bonus_payments"]) for each in self.of(key)),
+                }
+                return 200, {
+                    name: {"rewards": {"amount": cents, "currency": self.currency}}
+                    for name, cents in totals.items()
+                }
             case "GET", ["studies", key, "submissions", "counts"]:
                 counts = Counter(each["status"] for each in self.of(key))
                 names = (name.replace("_", " ") for name in COUNTED)

@@ -5,7 +5,7 @@ import secrets
 from datetime import UTC, datetime
 from decimal import Decimal
 
-from tests.fakes.prolific_rules import check_rejection, check_study, require, screen_out
+from tests.fakes.prolific_rules import blocklists, check_rejection, check_study, require, screen_out
 
 WORKSPACE, PROJECT = "a" * 24, "b" * 24
 MOVES = {
@@ -17,7 +17,7 @@ MOVES = {
     "STOP": (["ACTIVE", "PAUSED"], "AWAITING REVIEW"),
 }
 REVERSALS = {"UNREJECT": "REJECTED", "UNRETURN": "RETURNED"}
-FINISHED = ("AWAITING REVIEW", "APPROVED")
+FINISHED = ("AWAITING REVIEW", "APPROVED", "PARTIALLY APPROVED")
 TAKEN = ("RESERVED", "ACTIVE", *FINISHED)
 
 
@@ -42,6 +42,8 @@ class Market:
         self.projects = {PROJECT: WORKSPACE}  # The first takes a study that names none.
         self.studies, self.submissions, self.bulk_bonuses = {}, {}, {}
         self.unsettled, self.stopped = [], set()
+        self.parts = {}  # Cents, by submission. Only the study's cost shows them.
+        self.groups = {}  # of participants
         self.bonuses_lag = False  # Paying is asynchronous; `settle` lets it catch up.
         self.screens_out = True  # Only some workspaces can.
         self.quotas = False  # A quota sample's submissions belong to child studies.
@@ -60,6 +62,8 @@ class Market:
         allowed = study.get("submissions_config", {}).get("max_submissions_per_participant", 1)
         require(study["status"] == "ACTIVE" and self.free(study_id), "The study has no places.")
         require(allowed == -1 or len(mine) < allowed, "You have already taken part.")
+        barred = (self.groups.get(key, {}).get("participant_ids", []) for key in blocklists(study))
+        require(not any(participant in group for group in barred), "You are not eligible.")
         submission = self.add(study_id, participant, "ACTIVE")
         return submission, self.address(study_id, participant, submission["id"])
 
@@ -113,20 +117,34 @@ class Market:
 
     def paid(self, submission):
         """In cents. A reward that is raised is raised for work already approved too."""
-        study, cents = self.study_of(submission), sum(submission["bonus_payments"])
+        return self.reward(submission) + sum(submission["bonus_payments"])
+
+    def reward(self, submission):
+        study = self.study_of(submission)
         if submission["status"] == "SCREENED OUT":
-            return cents + screen_out(study)[1]["fixed_screen_out_reward"]
-        return cents + study["reward"] * (submission["status"] == "APPROVED")
+            return screen_out(study)[1]["fixed_screen_out_reward"]
+        if submission["status"] == "PARTIALLY APPROVED":
+            return self.parts[submission["id"]]
+        return study["reward"] * (submission["status"] == "APPROVED")
 
     # What researchers do
 
     def create(self, body):
         check_study(body, self.currency, self.screens_out)
         study = {"project": next(iter(self.projects))} | body
-        find(self.projects, study["project"])
+        workspace = find(self.projects, study["project"])
+        for key in blocklists(study):
+            require(find(self.groups, key)["workspace_id"] == workspace, "Not this workspace's.")
         study |= {"id": new_id(), "status": "UNPUBLISHED"}
         self.studies[study["id"]] = study
         return study
+
+    def create_group(self, body):
+        require(set(body) == {"name", "workspace_id"}, "A group needs a name and a workspace.")
+        find(self.balances, body["workspace_id"])
+        group = body | {"id": new_id()}
+        self.groups[group["id"]] = group
+        return group
 
     def change(self, study, body):
         if study["status"] == "UNPUBLISHED":
@@ -174,7 +192,9 @@ class Market:
         if submission["status"] in ("APPROVED", "REJECTED"):
             return submission  # A second verdict is ignored.
         late = self.approves_timed_out and submission["status"] == "TIMED-OUT"
-        require(late or submission["status"] == "AWAITING REVIEW", "Not awaiting review.")
+        # The reference does not say what a verdict does to a partial approval. This is the worst.
+        undecided = submission["status"] in ("AWAITING REVIEW", "PARTIALLY APPROVED")
+        require(late or undecided, "Not awaiting review.")
         submission["status"] = after
         study = self.study_of(submission)
         if study["status"] == "AWAITING REVIEW" and study["id"] not in self.stopped:

@@ -36,6 +36,7 @@ READ_ONLY = ("id", "status", "is_underpaying", "average_reward_per_hour")
 CATEGORIES = """TOO_QUICKLY TOO_SLOWLY FAILED_INSTRUCTIONS INCOMP_LONGITUDINAL FAILED_CHECK
 LOW_EFFORT MALINGERING NO_CODE BAD_CODE NO_DATA UNSUPP_DEVICE OTHER"""
 SCREEN_OUT = "FIXED_SCREEN_OUT_PAYMENT"
+BLOCKLIST = "participant_group_blocklist"
 CODE_TYPES = {"COMPLETED", "FAILED_ATTENTION_CHECK", "NO_CONSENT", "OTHER", "FIXED_SCREENOUT"}
 CODE_ACTIONS = {"MANUALLY_REVIEW", "AUTOMATICALLY_APPROVE", "REQUEST_RETURN", SCREEN_OUT}
 
@@ -83,9 +84,14 @@ def check_study(study, currency, screens_out):
     for rule in study.get("filters", []):
         if rule["filter_id"] == "approval_rate":
             require(set(rule["selected_range"]) == {"lower", "upper"}, "Bad range.")
-        else:
+        elif rule["filter_id"] != BLOCKLIST:
             choices = FILTERS.get(rule["filter_id"], {})
             require(set(rule["selected_values"]) <= set(choices), "Bad filter.")
+
+
+def blocklists(study):
+    rules = (rule for rule in study.get("filters", []) if rule["filter_id"] == BLOCKLIST)
+    return [key for rule in rules for key in rule["selected_values"]]
 
 
 def check_rejection(body):

@@ -263,6 +263,10 @@ class OnProlific(Driver):
             "unreject": "AWAITING REVIEW",
         }[action]
 
+    def approve_partly(self, turn, cents):
+        self.market.parts[turn.remote_id] = cents
+        self.give_up(turn, "PARTIALLY APPROVED")
+
     def books(self):
         """What the status says was paid, once the ledger is shown to add up."""
         assert integrity.faults(read_media=False) == []

@@ -145,6 +145,13 @@ def unscheduling(via):
     return lambda: via.study["status"] == "UNPUBLISHED"
 
 
+def keeping_out(via):
+    via.publish(limit=1, redundancy=2)
+    turn = via.start()
+    group = via.campaign.postings.get().group_id
+    return lambda: via.market.groups[group].get("participant_ids") == [turn.worker]
+
+
 def adding_slots(via):
     via.publish(limit=1, language_test=True)
     for _ in range(3):
@@ -188,6 +195,8 @@ WRITES = [
     ("prolific", PAY_BONUS, paying_lapsed("TIMED-OUT")),
     ("prolific", "PATCH /studies/ID/", adding_slots),
     ("prolific", PAY_BONUS, screening_by_bonus),
+    ("prolific", "POST /participant-groups/", publishing),
+    ("prolific", "PATCH /participant-groups/ID/", keeping_out),
 ]
 
 

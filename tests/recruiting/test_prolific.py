@@ -4,7 +4,7 @@ import pytest
 from django.core.management import CommandError
 from django.test import Client
 
-from annotations.actions.work import review, transitions
+from annotations.actions.work import review, transitions, workers
 from annotations.models import Assignment, Campaign, Worker
 from annotations.recruiters import listings
 from annotations.recruiters.prolific import filters
@@ -21,7 +21,8 @@ def test_a_draft_has_filters_by_label_a_code_and_repeat_participation(prolific, 
     study = prolific.study
     assert (json.loads(out)["cost"], study["status"]) == (2.58, "UNPUBLISHED")
     assert json.loads(out)["url"].endswith(study["id"])
-    assert [rule.get("selected_values") for rule in study["filters"]] == [["3"], ["2"], None]
+    chosen = [rule.get("selected_values") for rule in study["filters"]]
+    assert chosen == [["3"], ["2"], None, [*prolific.market.groups]]
     assert (study["reward"], study["total_available_places"], study["project"]) == (90, 2, PROJECT)
     assert study["submissions_config"] == {"max_submissions_per_participant": 2}
 
@@ -71,7 +72,7 @@ def test_an_empty_workspace_does_not_hold_up_a_draft_in_another(prolific, crowd)
 
 def test_bengali_is_published_with_its_filter(prolific):
     prolific.publish(lang="bn", country="BD")
-    rules = [rule for rule in prolific.study["filters"] if "selected_values" in rule]
+    rules = [rule for rule in prolific.study["filters"] if rule["filter_id"] in FILTERS]
     chosen = [FILTERS[rule["filter_id"]][key] for rule in rules for key in rule["selected_values"]]
     assert chosen == ["Bengali", "Bangladesh"]
 
@@ -125,8 +126,43 @@ def test_whoever_has_done_every_task_takes_no_place_until_there_are_more(prolifi
     assert prolific.study["submissions_config"]["max_concurrent_submissions"] == 9
 
 
-def test_whoever_has_done_all_that_is_left_is_sent_back_on_the_first_page(prolific):
+def test_whoever_has_all_that_is_left_takes_no_place_until_there_is_more(prolific):
     prolific.publish(limit=2, redundancy=2)
+    prolific.complete()
+    prolific.complete()
+    last = prolific.start()
+    prolific.sync()
+    prolific.hand_in(last.answer())
+    assert (prolific.accept(last.worker), prolific.free_places()) == (None, 1)
+    prolific.publish(limit=3, redundancy=2)
+    assert prolific.start(last.worker).form.boxes
+
+
+def test_whoever_returns_their_last_task_can_take_it_again(prolific):
+    prolific.publish(limit=1)
+    turn = prolific.start()
+    prolific.sync()
+    prolific.give_up(turn)
+    prolific.sync()
+    assert prolific.start(turn.worker).form.boxes
+
+
+def test_a_blocked_worker_takes_no_place_in_this_study_or_the_next(prolific):
+    prolific.publish()
+    turn = prolific.complete()
+    workers.block(prolific.assignment(turn).worker, actor="test")
+    prolific.sync()
+    assert prolific.accept(turn.worker) is None
+    prolific.publish(limit=3, reward="2.00")
+    assert (prolific.accept(turn.worker), prolific.free_places()) == (None, 1)
+
+
+@pytest.mark.parametrize("why", ["several workspaces", "a deleted group"])
+def test_with_no_group_they_are_sent_back_on_the_first_page(prolific, why):
+    if why == "several workspaces":
+        prolific.market.balances["c" * 24] = 9000
+    prolific.publish(limit=2, redundancy=2)
+    prolific.market.groups.clear()
     first, _ = prolific.complete(), prolific.complete()
     prolific.sync()
     prolific.complete()
@@ -134,7 +170,7 @@ def test_whoever_has_done_all_that_is_left_is_sent_back_on_the_first_page(prolif
     review.exclude(prolific.assignment(first), actor="test", reason="Not usable.")
     prolific.sync()
     again = prolific.accept(first.worker)
-    assert again.open(again.url).notice == "no_work"
+    assert (again.open(again.url).notice, prolific.problems()) == ("no_work", "")
 
 
 def test_so_is_whoever_has_had_their_share_and_a_newcomer_to_no_work(prolific):

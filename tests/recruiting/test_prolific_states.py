@@ -58,6 +58,7 @@ def test_closing_a_scheduled_study_cancels_it_even_after_a_failure(prolific, cro
     campaign = scheduled(prolific)
     Campaign.objects.update(state="closed")
     prolific.wire.fail("GET /studies/ID/", "500")
+    prolific.wire.fail("POST /studies/ID/transition/ CANCEL_PUBLISH", "500")
     prolific.sync()
     assert "HTTP 500" in prolific.problems()
     prolific.wire.heal()
@@ -96,11 +97,10 @@ def test_a_study_in_an_unknown_state_is_shown_and_left_alone_but_its_work_is_pai
     assert (prolific.listings(), prolific.problems()) == ([3], "")
 
 
-@pytest.mark.parametrize("status", ["PARTIALLY APPROVED", "DISPUTED"])
-def test_a_submission_in_an_unknown_state_is_shown_and_waits(prolific, status):
+def test_a_submission_in_an_unknown_state_is_shown_and_waits(prolific):
     prolific.publish()
     turn = prolific.complete()
-    prolific.give_up(turn, status)
+    prolific.give_up(turn, "DISPUTED")
     prolific.sync()
     assert not Payment.objects.exists()
     assert f"not known here: {turn.remote_id}." in prolific.problems()
@@ -125,7 +125,12 @@ def calls_of_a_sync(via):
 def test_a_sync_reads_only_what_has_changed_among_2500_submissions(prolific):
     prolific.posting = prolific.publish().postings.get().pk
     Submission.objects.bulk_create(history(prolific, 2500))
-    idle = ["GET /studies/ID/", "GET /studies/ID/submissions/counts/", "GET /studies/ID/cost/"]
+    idle = [
+        "GET /studies/ID/",
+        "GET /studies/ID/submissions/counts/",
+        LIST,
+        "GET /studies/ID/cost/",
+    ]
     assert calls_of_a_sync(prolific) == idle
     turn, quitter = prolific.complete(), prolific.start()
     assert calls_of_a_sync(prolific).count(LIST) == 1
@@ -202,7 +207,7 @@ def test_a_campaign_at_rest_is_looked_at_hourly_for_a_month(prolific):
     prolific.sync()
     assert calls_of_a_sync(prolific) == []
     Posting.objects.update(read_at=timezone.now() - timedelta(minutes=61))
-    assert len(calls_of_a_sync(prolific)) == 3
+    assert len(calls_of_a_sync(prolific)) == 4
     Posting.objects.update(read_at=None)
     Event.objects.update(time=timezone.now() - timedelta(days=31))
     assert calls_of_a_sync(prolific) == []

@@ -8,7 +8,7 @@ from operator import attrgetter
 from typing import Any
 
 from django.db import connection, transaction
-from django.db.models import Max, QuerySet
+from django.db.models import F, Max, QuerySet
 
 from annotations.actions import bulk
 from annotations.actions.campaigns import cover, planning, terms
@@ -16,6 +16,7 @@ from annotations.actions.content import media, splits
 from annotations.actions.market import rehearsals
 from annotations.actions.money import funding
 from annotations.actions.quality import controls, screening, spot_checks
+from annotations.actions.work.transitions import SYSTEM
 from annotations.kinds.base import Media
 from annotations.lib.advice import option
 from annotations.lib.errors import Refused
@@ -102,6 +103,9 @@ def add_tasks(plan: planning.Plan, actor: str) -> None:
     campaign = plan.campaign
     if campaign.stage:
         funding.lock_study(campaign.stage.study)
+    if campaign.pk and actor != SYSTEM:  # The owner may have lowered them on the marketplace.
+        lowered = campaign.postings.exclude(most_places=None)
+        lowered.update(most_places=F("most_places") + plan.places)
     campaign.budget, campaign.capped = plan.budget, plan.capped
     campaign.redundancy = max(campaign.redundancy, plan.redundancy)
     drafts = rehearsals.retire(campaign, actor)

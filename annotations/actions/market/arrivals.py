@@ -5,15 +5,14 @@ from contextlib import suppress
 from datetime import timedelta
 
 from django.conf import settings
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from annotations.actions.market import submissions
 from annotations.actions.work import expiry, leases, offers, submitting
 from annotations.actions.work.leases import TurnedAway
-from annotations.actions.work.transitions import UNANSWERED
-from annotations.models import Answer, Assignment, Campaign, Task, Worker
+from annotations.models import Answer, Assignment, Campaign, Task, Worker, prepared
 from annotations.models.postings import Arrival, Posting, new_secret
 from annotations.recruiters import market
 from annotations.recruiters.errors import RecruiterError
@@ -79,20 +78,42 @@ def require_work(posting: Posting, visitor: Visitor) -> None:
     """Send someone back on their first page if no task can be theirs: they hold a place."""
     campaign = posting.campaign
     known = Worker.objects.filter(recruiter=campaign.recruiter, remote_id=visitor.worker_id)
-    tasks = campaign.tasks.all()
-    if worker := known.first():
-        if reason := offers.barred(campaign, worker):
-            raise TurnedAway(reason)
-        if worker.assignments.filter(state__in=UNANSWERED, campaign=campaign).exists():
-            return
-        if offers.has_had_enough(campaign, worker):
-            raise TurnedAway("had_enough")
-        tasks = offers.open_to(campaign, worker)
-    if not (
-        tasks.filter(open_places__gt=0).exists()
-        or campaign.assignments.filter(state__in=UNCONFIRMED, task__in=tasks).exists()
-    ):
-        raise TurnedAway("no_work")
+    if not (worker := known.first()):
+        reason = "" if _unfilled(campaign.tasks.all()).exists() else "no_work"
+    elif worker.assignments.filter(state=Assignment.State.STARTED, campaign=campaign).exists():
+        reason = offers.barred(campaign, worker)  # They may have returned it, to start again.
+    else:
+        reason = no_more_work(campaign, worker)
+    if reason:
+        raise TurnedAway(reason)
+
+
+def no_more_work(campaign: Campaign, worker: Worker) -> str:
+    """Why a further place would be of no use to them; "" if it may be."""
+    if reason := offers.barred(campaign, worker):
+        return reason
+    if offers.has_had_enough(campaign, worker):
+        return "had_enough"
+    about = (campaign, campaign.language, worker)
+    found = any(_task_for(*about, kind=campaign.kind, again=again) for again in (False, True))
+    return "" if found else "no_work"
+
+
+@prepared.first
+def _task_for(
+    campaign: Campaign, language: str, worker: Worker, *, kind: str, again: bool
+) -> QuerySet[Task, int]:
+    tasks = offers.tasks_for(campaign, kind, language, worker)
+    if again:
+        given_up = Assignment.objects.filter(worker=worker, state=Assignment.State.EXPIRED)
+        tasks = Task.objects.filter(campaign=campaign, pk__in=given_up.values("task"))
+    return _unfilled(tasks).values_list("pk", flat=True)
+
+
+def _unfilled(tasks: QuerySet[Task]) -> QuerySet[Task]:
+    """With a place that is free, or whose holder may still return it."""
+    held = Assignment.objects.filter(task=OuterRef("pk"), state__in=UNCONFIRMED)
+    return tasks.filter(Q(open_places__gt=0) | Exists(held))
 
 
 def admit(posting: Posting, visitor: Visitor, receipt: str, address: str, consent: str) -> Arrival:

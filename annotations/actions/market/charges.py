@@ -12,7 +12,7 @@ from annotations.models.fields import money
 from annotations.models.postings import Posting, Submission
 from annotations.reports.campaigns import market_money
 
-Pay = Payment.State
+Status, Pay = Submission.Status, Payment.State
 AWAY = (Pay.SENT, Pay.UNKNOWN, Pay.CONFIRMED)
 
 
@@ -34,7 +34,10 @@ def change_reward(posting: Posting, reward: Decimal) -> None:
     fee = campaign.via.bonus_fee(campaign, reward)
     reserving = campaign.assignments.filter(reserved__gt=0).update(reserved=reward + fee)
     Payment.objects.filter(
-        assignment__campaign=campaign, kind=Payment.Kind.REWARD, reference=""
+        assignment__campaign=campaign,
+        kind=Payment.Kind.REWARD,
+        reference="",
+        assignment__submission__part_paid=None,
     ).update(amount=reward, fee=fee)
     reason = (
         f"The reward was changed on the marketplace's site, from {campaign.reward} to {reward} "
@@ -46,6 +49,34 @@ def change_reward(posting: Posting, reward: Decimal) -> None:
     Event.objects.create(actor=SYSTEM, action="campaign.reward", reason=reason, campaign=campaign)
 
 
+@transaction.atomic
+def price_parts(posting: Posting, rewards: Decimal) -> None:
+    """What a partial approval paid shows only in the total of all rewards. New ones share it."""
+    rows, reward = posting.submissions, posting.campaign.reward
+    if not (new := list(rows.filter(status=Status.PARTLY_PAID, part_paid=None).order_by("pk"))):
+        return
+    rest = (
+        rewards
+        - rows.filter(status=Status.APPROVED).count() * reward
+        - rows.filter(status=Status.SCREENED_OUT).count() * posting.screen_out_pay
+        - rows.aggregate(n=Sum("part_paid", default=Decimal(0)))["n"]
+    )
+    if 0 < rest < len(new) * reward:  # Otherwise the total is not of this moment. Sync tries again.
+        for left in range(len(new), 0, -1):
+            book_part(new[-left], part := round(rest / left, 2))
+            rest -= part
+
+
+def book_part(submission: Submission, part: Decimal | None) -> None:
+    """None is the whole reward, which stays set aside since the site can still pay the rest."""
+    campaign = submission.posting.campaign
+    submission.part_paid, amount = part, campaign.reward if part is None else part
+    submission.save(update_fields=["part_paid"])
+    Payment.objects.filter(assignment__submission=submission, kind=Payment.Kind.REWARD).update(
+        amount=amount, fee=campaign.via.bonus_fee(campaign, amount)
+    )
+
+
 def other_bonuses(posting: Posting, paid: Decimal) -> Decimal:
     """Of the bonuses that the marketplace has paid, those that did not come from here."""
     if not paid:
@@ -54,7 +85,7 @@ def other_bonuses(posting: Posting, paid: Decimal) -> Decimal:
     sent = ours.exclude(reference="").aggregate(n=Sum("amount", default=Decimal(0)))["n"]
     screened = posting.submissions.filter(screen_out__in=AWAY).exclude(reference="")
     # One who got our bonus, and the marketplace's own pay too, was paid beyond their slot.
-    screened = screened.exclude(status=Submission.Status.SCREENED_OUT)
+    screened = screened.exclude(status=Status.SCREENED_OUT)
     return max(paid - sent - screened.count() * posting.screen_out_pay, Decimal(0))
 
 

@@ -44,6 +44,9 @@ def plan(campaign: Campaign, via: Marketplace) -> int:
                 postings.append(whole := campaign.postings.create(may_publish=not deleted))
                 before.append({})
                 free[whole.pk] = 0
+            if whole.most_places is not None:
+                room = max(whole.most_places - whole.places, 0)
+                wanted[None] = min(wanted[None], free[whole.pk] + room)
             whole.turns = _turns(campaign)
             _add_slots(campaign, whole, wanted[None], on_offer=free[whole.pk] > 0)
         added = _top_up(campaign, via, postings, free, wanted)

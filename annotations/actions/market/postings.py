@@ -1,8 +1,10 @@
 """Reading postings from the marketplace, and making them what `places` planned."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import partial
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from annotations.actions.market import charges, submissions
@@ -40,6 +42,8 @@ def poll(round_: Round) -> None:
         if listing.bonuses is not None:
             submissions.book_repeats(posting)
             seen["other_bonuses"] = charges.other_bonuses(posting, listing.bonuses)
+        if listing.rewards:
+            charges.price_parts(posting, listing.rewards)
         round_.done["submissions confirmed"] += submissions.record(posting, work)
         _note(posting, listing, **seen)
     if round_.via.watched_days:
@@ -50,23 +54,38 @@ def send(round_: Round) -> None:
     campaign, via = round_.campaign, round_.via
     postings = list(campaign.postings.filter(finished=False).order_by("pk"))
     free = offered(postings)
-
-    def step(call: Callable[[Posting], Listing], due: list[Posting], label: str) -> None:
-        for posting, listing in round_.each(call, due, f"Postings {label}"):
-            _note(posting, listing)
-            round_.done[f"postings {label}"] += 1
-
+    step = partial(_step, round_)
     if campaign.state == Campaign.State.OPEN:
         new = [p for p in postings if not p.remote_id and p.places and not p.over_budget]
         step(via.create, new, "published")
         step(via.grow, [p for p in postings if _must_grow(p)], "grown")
     wanted = [p for p in _with_work(campaign, postings) if not p.over_budget]
     step(via.open, [p for p in wanted if free[p.pk] and _may_open(p, round_)], "opened")
+    _close(round_, set(postings) - set(wanted))
+
+
+def halt(round_: Round) -> None:
+    """Take down a paused or closed campaign with no poll. Doing it twice can spend nothing."""
+    postings = round_.campaign.postings.filter(finished=False)
+    free = offered(list(postings))
+    postings.filter(Q(task=None) | Q(pk__in=[pk for pk in free if free[pk]])).update(withdrawn=True)
+    _close(round_, postings.all())
+
+
+def _close(round_: Round, unwanted: Iterable[Posting]) -> None:
     shut = [State.OPEN, State.SCHEDULED, State.UNKNOWN]
-    if campaign.state == Campaign.State.CLOSED and not via.postings_lapse:
+    if round_.campaign.state == Campaign.State.CLOSED and not round_.via.postings_lapse:
         shut.append(State.PAUSED)
-    unwanted = set(postings) - set(wanted)
-    step(via.close, [p for p in unwanted if p.withdrawn and p.state in shut], "closed")
+    due = [p for p in unwanted if p.withdrawn and p.state in shut]
+    _step(round_, round_.via.close, due, "closed")
+
+
+def _step(
+    round_: Round, call: Callable[[Posting], Listing], due: list[Posting], label: str
+) -> None:
+    for posting, listing in round_.each(call, due, f"Postings {label}"):
+        _note(posting, listing)
+        round_.done[f"postings {label}"] += 1
 
 
 def _must_grow(posting: Posting) -> bool:
@@ -94,9 +113,13 @@ def _note(posting: Posting, listing: Listing, **seen: object) -> None:
     seen["remote_places"] = listing.places
     if listing.state == State.GONE:
         seen["finished"] = True
+    elif not posting.task_id and listing.places < _places_sent(posting):
+        seen["places"] = seen["most_places"] = listing.places  # The owner has lowered them there.
     elif listing.state not in (State.DRAFT, State.SCHEDULED):
         seen["places"] = max(posting.places, listing.places)
         seen["slots"] = max(posting.slots, listing.facts.get("remote_slots", 0))
+    if posting.most_places is not None and listing.places > posting.most_places:
+        seen["most_places"] = listing.places
     if listing.state != posting.state and not posting.task_id:
         # Whoever schedules or publishes it has taken the matter over, even if they then cancel.
         if listing.state != State.DRAFT or posting.state not in (State.UNSENT, State.SCHEDULED):
@@ -106,6 +129,11 @@ def _note(posting: Posting, listing: Listing, **seen: object) -> None:
     if changed := {name: value for name, value in seen.items() if getattr(posting, name) != value}:
         Posting.objects.filter(pk=posting.pk).update(**changed)
         vars(posting).update(changed)
+
+
+def _places_sent(posting: Posting) -> int:
+    """With no id yet, it was created with all its places."""
+    return min(posting.places, posting.remote_places) if posting.remote_id else posting.places
 
 
 @transaction.atomic

@@ -69,4 +69,5 @@ def adopt(campaign: Campaign, drafts: QuerySet[Posting]) -> None:
     if draft := drafts.last():
         ledger.commit(draft.campaign, -draft.reserved)
         afresh = {"places": 0, "slots": 0, "screen_out_pay": 0, "reserved": 0, "may_publish": True}
-        Posting.objects.filter(pk=draft.pk).update(campaign=campaign, read_at=None, **afresh)
+        row = Posting.objects.filter(pk=draft.pk)
+        row.update(campaign=campaign, read_at=None, most_places=None, **afresh)

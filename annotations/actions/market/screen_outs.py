@@ -9,6 +9,7 @@ from typing import Any
 
 from django.db import transaction
 
+from annotations.actions.market import submissions
 from annotations.actions.market.calls import Round
 from annotations.actions.work import intake
 from annotations.models import Payment, Worker
@@ -69,6 +70,11 @@ def _send(round_: Round, submission: Submission) -> None:
         return arrived
 
     if confirm() or submission.screen_out != Pay.OWED or not market_money.covers_another(posting):
+        return
+    # The marketplace may have paid it since it was last read.
+    now = via.look_up(posting.campaign, submission.remote_id)
+    if now.status not in (Status.REJECTED, Status.RETURNED, Status.TIMED_OUT):
+        submissions.record(posting, [now])
         return
     bonus.reference = via.prepare_bonus(submission, bonus)
     # Unknown until answered, which is also what a process that dies in the call leaves.

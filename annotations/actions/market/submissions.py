@@ -22,7 +22,7 @@ from annotations.recruiters import market
 from annotations.recruiters.marketplace import Work
 
 Status, Pay = Submission.Status, Payment.State
-HANDED_IN = (Status.SUBMITTED, Status.APPROVED, Status.REJECTED)
+HANDED_IN = (Status.SUBMITTED, *Submission.PAID, Status.REJECTED)
 ENDED = (*HANDED_IN, *Submission.LAPSED)
 
 
@@ -63,6 +63,8 @@ def _record(posting: Posting, seen: Work) -> bool:
     )
     news, submission.status = new or submission.status != seen.status, seen.status
     submission.fills_place = seen.status in market(posting.campaign.recruiter).takes_place
+    if seen.status == Status.APPROVED and submission.part_paid is not None:
+        charges.book_part(submission, None)  # The rest has been paid since.
     confirmed = False
     if seen.status == Status.SCREENED_OUT:
         submission.screen_out = Pay.CONFIRMED
@@ -163,7 +165,7 @@ def _follow(submission: Submission, assignment: Assignment, news: bool) -> None:
     with changing(assignment):
         assignment.remote_state = submission.status
         payment = ledger.reward(assignment)
-        if submission.status == Status.APPROVED:
+        if submission.status in Submission.PAID:
             submission.overruled |= bool(payment and payment.state == Pay.REFUSED)
             if payment and payment.reference:
                 charges.paid_again(submission.posting, assignment, payment)

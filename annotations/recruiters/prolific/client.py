@@ -73,13 +73,17 @@ class Client:
                 raise
             return {}
 
-    def pages(self, path: str, **query: Any) -> Iterator[list[dict[str, Any]]]:
-        """A listing's pages. Only the next link says whether more follow: past the end is 404.
+    def page(self, path: str, number: int, **query: Any) -> tuple[list[dict[str, Any]], bool]:
+        """Its rows, and whether more follow. Only the next link says so: past the end is 404.
 
         The link itself is not fetched, so the token goes to no address but the configured one.
         """
+        page = self.call("GET", path, page=number, page_size=PAGE_SIZE, **query)
+        return page["results"], bool((page.get("_links", {}).get("next") or {}).get("href"))
+
+    def pages(self, path: str, **query: Any) -> Iterator[list[dict[str, Any]]]:
         for number in count(1):
-            page = self.call("GET", path, page=number, page_size=PAGE_SIZE, **query)
-            yield page["results"]
-            if not (page.get("_links", {}).get("next") or {}).get("href"):
+            rows, more = self.page(path, number, **query)
+            yield rows
+            if not more:
                 return

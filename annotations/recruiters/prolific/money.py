@@ -95,10 +95,14 @@ def require_known_fee(api: Client, campaign: Campaign) -> None:
         )
 
 
-def bonuses(api: Client, study_id: str) -> Decimal:
-    """All that were paid in the study, by anyone, without their fees."""
-    paid = api.if_offered(f"/studies/{study_id}/cost/").get("bonuses") or {}
-    return amount((paid.get("rewards") or {}).get("amount") or 0)
+def paid(api: Client, study_id: str) -> tuple[Decimal, Decimal]:
+    """All the rewards and all the bonuses that anyone paid in the study, without their fees."""
+    cost = api.if_offered(f"/studies/{study_id}/cost/")
+
+    def total(of: str) -> Decimal:
+        return amount(((cost.get(of) or {}).get("rewards") or {}).get("amount") or 0)
+
+    return total("rewards"), total("bonuses")
 
 
 def _project_so_far(api: Client, campaign: Campaign) -> str:
@@ -114,11 +118,16 @@ def _project_so_far(api: Client, campaign: Campaign) -> str:
     return api.if_offered(f"/studies/{latest.remote_id}/").get("project", "") if latest else ""
 
 
-def _wallets(api: Client, campaign: Campaign) -> list[dict[str, Any]]:
-    """Of the workspaces that the study may go to, those whose money this token may see."""
-    if project := settings.PROLIFIC_PROJECT or _project_so_far(api, campaign):
+def workspaces(api: Client, project: str) -> list[str]:
+    """Those that a study may go to, as far as this token may see them."""
+    if project:
         spaces = [api.if_offered(f"/projects/{project}/").get("workspace")]
     else:
         listed = api.if_offered("/workspaces/", limit=WORKSPACES).get("results", [])
         spaces = [row["id"] for row in listed]
-    return [api.if_offered(f"/workspaces/{space}/balance/") for space in spaces if space]
+    return [space for space in spaces if space]
+
+
+def _wallets(api: Client, campaign: Campaign) -> list[dict[str, Any]]:
+    spaces = workspaces(api, settings.PROLIFIC_PROJECT or _project_so_far(api, campaign))
+    return [api.if_offered(f"/workspaces/{space}/balance/") for space in spaces]

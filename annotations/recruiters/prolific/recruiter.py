@@ -30,7 +30,7 @@ class Prolific(Marketplace):
     name = "prolific"
     label = "Prolific"
     posts_each_task = False
-    takes_place = (Status.SUBMITTED, Status.APPROVED)
+    takes_place = (Status.SUBMITTED, *Submission.PAID)
     watched_days = 30
 
     class Options(Marketplace.Options):
@@ -122,13 +122,20 @@ class Prolific(Marketplace):
             if listing.state in (State.DRAFT, State.SCHEDULED, State.GONE):
                 yield posting, listing, []
                 continue
+            if posting.campaign.state != Campaign.State.OPEN:
+                # So that it can be stopped even if the next call fails.
+                yield posting, listing._replace(working=posting.working), []
             counts = submissions.counts(self.api, listing.remote_id)
             full = 0 < listing.facts["remote_slots"] <= counts[Status.SCREENED_OUT]
             listing = listing._replace(working=counts[Status.WORKING], out_of_slots=full)
             yield posting, listing, []
+            if submissions.seem_known(posting, counts):
+                page, following = submissions.recheck(self.api, posting)
+                yield posting, listing._replace(facts={"next_page": following}), page
             for page in submissions.changes(self.api, posting, counts):
                 yield posting, listing, page
-            yield posting, listing._replace(bonuses=money.bonuses(self.api, listing.remote_id)), []
+            rewards, bonuses = money.paid(self.api, listing.remote_id)
+            yield posting, listing._replace(rewards=rewards, bonuses=bonuses), []
 
     def _find(self, posting: Posting) -> Listing | None:
         study_id = posting.remote_id
@@ -154,6 +161,22 @@ class Prolific(Marketplace):
 
     def look_up(self, campaign: Campaign, remote_id: str) -> Work:
         return submissions.work(self._submission(remote_id))
+
+    def make_group(self, posting: Posting) -> str:
+        # A published study's filters are fixed, but it follows a group that they name.
+        if len(spaces := money.workspaces(self.api, settings.PROLIFIC_PROJECT)) == 1:
+            body = {"name": f"No task left in {posting.campaign}", "workspace_id": spaces[0]}
+            with unless_refused():
+                return self.api.call("POST", "/participant-groups/", body).get("id") or ""
+        return ""
+
+    def set_group(self, posting: Posting, worker_ids: list[str]) -> None:
+        path = f"/participant-groups/{posting.group_id}/"
+        try:
+            self.api.call("PATCH", path, {"participant_ids": worker_ids})
+        except RecruiterError as error:
+            if error.code != "404":  # A group that the owner deleted keeps nobody out.
+                raise
 
     def create(self, posting: Posting) -> Listing:
         study = studies.request(self.api, posting, self.entry_url(posting))
@@ -196,7 +219,10 @@ class Prolific(Marketplace):
             message = listings.rejection(campaign, submission.reason, SHORTEST_REJECTION)
             category = "OTHER" if submission.assignment_id else "NO_DATA"
             body = {"action": "REJECT", "message": message, "rejection_category": category}
-        if (now := self._decide(submission, body)).status != submission.verdict:
+        # Prolific does not say what a verdict does to work that its site has paid in part.
+        if (now := self.look_up(campaign, submission.remote_id)).status == Status.SUBMITTED:
+            now = self._decide(submission, body)
+        if now.status != submission.verdict:
             raise RecruiterError(f"Prolific has not {submission.verdict} {now.remote_id} yet.")
 
     def approve_after_all(self, submission: Submission) -> Work:

@@ -43,6 +43,7 @@ def require_short_lease(campaign: Campaign) -> None:
 def request(api: Client, posting: Posting, url: str) -> dict[str, Any]:
     campaign = posting.campaign
     code = {"code": posting.completion_code.upper(), "code_type": "COMPLETED"}
+    kept_out = {"filter_id": "participant_group_blocklist", "selected_values": [posting.group_id]}
     return {
         "name": listings.title(campaign),
         "description": listings.description(posting),
@@ -51,7 +52,7 @@ def request(api: Client, posting: Posting, url: str) -> dict[str, Any]:
         "external_study_url": f"{url}?{PLACEHOLDERS}",
         "prolific_id_option": "url_parameters",
         "completion_codes": [code | {"actions": [{"action": "MANUALLY_REVIEW"}]}],
-        "filters": filters.of(api, campaign),
+        "filters": filters.of(api, campaign) + [kept_out] * bool(posting.group_id),
         **_terms(posting, {}),
     }
 

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
+from django.db.models import Count
 from django.utils import timezone
 
 from annotations.models import Assignment
@@ -22,6 +23,7 @@ ENDED = {
     "RETURNED": Status.RETURNED,
     "TIMED-OUT": Status.TIMED_OUT,
     "SCREENED OUT": Status.SCREENED_OUT,
+    "PARTIALLY APPROVED": Status.PARTLY_PAID,  # last, since the list may refuse to be asked for it
 }
 OVERDUE = 10  # the most that one sync looks up singly
 
@@ -42,6 +44,26 @@ def counts(api: Client, study_id: str) -> Counter[str]:
         found[Status.WORKING] = sum(int(theirs.get(name) or 0) for name in WORKING)
         found[Status.UNKNOWN] = int(theirs["TOTAL"]) - found.total()
     return found
+
+
+def seem_known(posting: Posting, theirs: Counter[str]) -> bool:
+    """Whether some have ended, and we have as many of each status as Prolific counts."""
+    ours = Counter(dict(posting.submissions.values_list("status").annotate(Count("pk"))))
+    ended = [*ENDED.values(), Status.UNKNOWN]
+    return any(theirs[s] for s in ended) and all(ours[s] >= theirs[s] for s in ended)
+
+
+def recheck(api: Client, posting: Posting) -> tuple[list[Work], int]:
+    """Two that swap statuses change no count, so idle syncs go round the list, a page each.
+
+    Return what has ended on that page, and the number of the next.
+    """
+    number, query = posting.next_page, {"study": posting.remote_id, "ordering": "started_at"}
+    with unless_refused():
+        rows, more = api.page("/submissions/", number, **query)
+        ended = [each for each in map(work, rows) if each.status != Status.WORKING]
+        return ended, number + 1 if more else 1
+    return [], 1
 
 
 def changes(api: Client, posting: Posting, theirs: Counter[str]) -> Iterator[list[Work]]:

@@ -27,7 +27,7 @@ def screen_out_cost(posting: Posting) -> Decimal:
 
 def screened(posting: Posting) -> QuerySet[Submission]:
     """Those who failed the test. One who hands in all the same gets the reward, or this."""
-    rewarded = Q(status__in=[Status.SUBMITTED, Status.APPROVED], reference="")
+    rewarded = Q(status__in=[Status.SUBMITTED, *Submission.PAID], reference="")
     return posting.submissions.exclude(screen_out__in=["", Pay.REFUSED]).exclude(rewarded)
 
 
@@ -36,7 +36,7 @@ def unbacked(campaign: Campaign) -> QuerySet[Submission]:
     return Submission.objects.filter(
         Q(assignment=None) | Q(assignment__reserved=0),
         posting__campaign=campaign,
-        status__in=[Status.SUBMITTED, Status.APPROVED],
+        status__in=[Status.SUBMITTED, *Submission.PAID],
     )
 
 
@@ -55,7 +55,7 @@ def _beside_rewards(posting: Posting, screen_outs: int) -> Decimal:
 
 def spent(posting: Posting) -> Decimal:
     """The part of its money that has gone, and so can pay for nothing else."""
-    approved = unbacked(posting.campaign).filter(posting=posting, status=Status.APPROVED)
+    approved = unbacked(posting.campaign).filter(posting=posting, status__in=Submission.PAID)
     screen_outs = screened(posting).exclude(screen_out=Pay.OWED).count()
     return approved.count() * posting.campaign.place_cost + _beside_rewards(posting, screen_outs)
 
@@ -88,9 +88,11 @@ def overspending(campaign: Campaign) -> list[str]:
 def without_tasks(campaign: Campaign) -> tuple[Decimal, Decimal]:
     """Owed and paid, with fees, where there is no assignment and so no row in the ledger."""
     empty = Submission.objects.filter(
-        posting__campaign=campaign, assignment=None, status=Status.APPROVED
+        posting__campaign=campaign, assignment=None, status__in=Submission.PAID
     )
-    owed, paid = Decimal(0), empty.count() * campaign.place_cost
+    owed = paid = Decimal(0)
+    for part, n in empty.values_list("part_paid").annotate(Count("pk")):
+        paid += n * (campaign.place_cost if part is None else campaign.via.with_fee(campaign, part))
     for posting in campaign.postings.filter(task=None):
         paid += campaign.via.with_fee(campaign, posting.other_bonuses)
         for state, n in screened(posting).values_list("screen_out").annotate(Count("pk")):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import timedelta
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q, QuerySet, Sum
 from django.utils import timezone
 
 from annotations.lib.advice import operation, option, run
@@ -60,7 +60,14 @@ def _of_postings(campaign: Campaign) -> Iterator[str]:
     if unsent := sum(max(p.places - p.remote_places, 0) for p in postings):
         yield f"Places not on the marketplace yet: {unsent:,}. {run('sync_hits')}."
     short = totals.open_places(campaign) - sum(free.values())
-    if short > 0 and campaign.committed + campaign.place_cost > campaign.budget:
+    lowered = (p for p in postings if p.most_places is not None and p.places >= p.most_places)
+    if short > 0 and (cut := next(lowered, None)):
+        yield (
+            f"Places that are not offered: {short:,}. You lowered the study's places on the "
+            f"marketplace's site, so sync keeps them at {cut.places:,}. Raise them there, or use "
+            f"{operation('close_hits')}."
+        )
+    elif short > 0 and campaign.committed + campaign.place_cost > campaign.budget:
         yield (
             f"Places that the budget cannot cover: {short:,}. Raise it with "
             f"{operation('change_campaign')}."
@@ -119,6 +126,19 @@ def _of_reversals(campaign: Campaign) -> Iterator[str]:
         yield (
             f"Submissions whose status on the marketplace is not known here: {found}. Sync does "
             "not count or pay them. Look on its site."
+        )
+    partly = submissions.filter(status=Status.PARTLY_PAID)
+    if found := _some(priced := partly.exclude(part_paid=None), "remote_id"):
+        total = priced.aggregate(n=Sum("part_paid"))["n"]
+        yield (
+            f"Submissions approved in part on the marketplace's site: {found}. They got {total} "
+            f"{campaign.currency} in all, and sync pays no more. To add to that, use "
+            f"{operation('pay_bonus')}."
+        )
+    if found := _some(partly.filter(part_paid=None), "remote_id"):
+        yield (
+            f"Submissions approved in part on the marketplace's site: {found}. It has not said how "
+            "much it paid, so they count as paid in full. Sync pays no more."
         )
     if found := _some(submissions.filter(screen_out=Pay.UNKNOWN), "remote_id"):
         yield (

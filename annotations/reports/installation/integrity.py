@@ -100,7 +100,7 @@ def _rewards() -> Iterator[str]:
     rewards = Payment.objects.filter(kind=Payment.Kind.REWARD)
     due = Exists(rewards.filter(assignment=OuterRef("pk")).exclude(state=Pay.REFUSED))
     paid = Exists(rewards.filter(assignment=OuterRef("pk"), state=Pay.CONFIRMED))
-    approved = Q(submission__status=Submission.Status.APPROVED)
+    approved = Q(submission__status__in=Submission.PAID)
     cost = F("campaign__reward") + F("campaign__fee")
     waiting = UNANSWERED | Q(state__in=[State.SUBMITTED, State.HELD])
     leased = Q(state=State.STARTED) & ~Q(campaign__recruiter__in=RECRUITERS.where("marketplace"))
@@ -118,9 +118,10 @@ def _rewards() -> Iterator[str]:
     agreed = {ours: F(f"assignment__campaign__{theirs}") for ours, theirs in terms.items()}
     # A reward that went as a bonus stays as it was if the marketplace's is changed afterwards.
     as_bonus = Q(assignment__submission__isnull=False) & ~Q(reference="")
-    yield from _name("Not its campaign's reward", rewards.exclude(**agreed).exclude(as_bonus))
+    whole = rewards.filter(assignment__submission__part_paid=None).exclude(as_bonus)
+    yield from _name("Not its campaign's reward", whole.exclude(**agreed))
     unapproved = rewards.filter(state=Pay.CONFIRMED, reference="").exclude(
-        assignment__submission__status=Submission.Status.APPROVED
+        assignment__submission__status__in=Submission.PAID
     )
     yield from _name("Marked as paid, with no payout or approval behind it", unapproved)
 
