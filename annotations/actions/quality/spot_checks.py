@@ -49,8 +49,12 @@ def reason(assignment: Assignment) -> str:
     campaign = assignment.campaign
     rule = campaign.options.get("review", "")
     if first := rule.partition(":")[2]:
-        earlier = _earlier(assignment.worker_id, campaign.pk, assignment.pk, most=int(first))
-        chosen = len(earlier) < int(first)
+        theirs, most = (assignment.worker_id, assignment.pk), int(first)
+        if campaign.stage_id:
+            alike = (campaign.stage_id, campaign.kind, campaign.language)
+            chosen = len(_in_study(*theirs, *alike, most=most)) < most
+        else:
+            chosen = len(_in_campaign(*theirs, campaign.pk, most=most)) < most
     elif rule.endswith("%"):
         draw = random.Random(f"{campaign.seed} {assignment.task_id} {assignment.worker_id}")
         chosen = 100 * draw.random() < int(rule[:-1])
@@ -60,9 +64,20 @@ def reason(assignment: Assignment) -> str:
 
 
 @prepared.select
-def _earlier(worker: int, campaign: int, this: int, *, most: int) -> QuerySet[Assignment, int]:
+def _in_campaign(worker: int, this: int, campaign: int, *, most: int) -> QuerySet[Assignment, int]:
+    return _earlier(worker, this).filter(campaign=campaign)[:most]
+
+
+@prepared.select
+def _in_study(
+    worker: int, this: int, stage: int, kind: str, language: str, *, most: int
+) -> QuerySet[Assignment, int]:
+    """Another kind of task, or another language, takes a skill that nobody has looked at yet."""
+    alike = {"campaign__kind": kind, "campaign__language": language}
+    return _earlier(worker, this).filter(campaign__stage__study__stages=stage, **alike)[:most]
+
+
+def _earlier(worker: int, this: int) -> QuerySet[Assignment, int]:
     """Without rejected work, so that after a rejection the next task is read too."""
-    theirs = Assignment.objects.filter(
-        worker=worker, campaign=campaign, state__in=[State.HELD, State.COUNTED]
-    )
-    return theirs.exclude(pk=this).values_list("pk", flat=True)[:most]
+    theirs = Assignment.objects.filter(worker=worker, state__in=[State.HELD, State.COUNTED])
+    return theirs.exclude(pk=this).values_list("pk", flat=True)

@@ -74,6 +74,26 @@ def test_new_terms_give_no_worker_a_fresh_allowance(study):
     assert "skipped 1 pivot" in status(study, "hi-describe").notes[0]
 
 
+def test_a_workers_first_tasks_are_read_once_for_each_kind_and_language(collection):
+    terms = {"plan": "gif-paper", "lang": ["hi", "ta"], "top": 10, "hold_out": 0}
+    study = creating.create(**terms, ignore_signals="all", review="first:1", **BY)
+    launch(study)
+    asha = builders.worker()
+
+    def state(stage, **pilot):
+        launch(study, stage, **pilot)
+        return builders.complete(study.stage(stage).campaigns.latest("pk"), asha).state
+
+    steering.change(study, budget=Decimal(99), **BY)
+    for stage in ("hi-gifs", "ta-gifs", "hi-frames"):
+        steering.change_stage(study, stage=stage, per_task=1, **BY)
+    assert state("hi-gifs", limit=1) == "held"
+    steering.change(study, reward={"hi": "0.20"}, **BY)
+    later = [state(stage, limit=5) for stage in ("hi-gifs", "hi-frames", "ta-gifs")]
+    assert later == ["counted", "counted", "held"]
+    assert Campaign.objects.count() == 4
+
+
 @pytest.mark.parametrize(
     "change",
     [
