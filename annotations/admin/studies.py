@@ -90,6 +90,7 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         top=plan.top and sizes.to_select(study),
         has_link=stage_terms.has_link(study),
         advice=link.sharing_advice(),
+        unused=not steering.depends_on(study).exists(),
     )
 
 
@@ -122,6 +123,9 @@ def steer(request: HttpRequest, pk: int) -> HttpResponse:
             lines = steering.adopt(study, actor=by, **forms.cleaned(Adoption(sent)))
         case "skip":
             lines = steering.skip(study, actor=by, **forms.cleaned(Skipping(sent)))
+        case "delete":
+            messages.success(request, " ".join(steering.delete(study, actor=by)))
+            return redirect("admin:studies")
         case _:
             raise Refused("Choose what to do with the study.")
     return back(request, " ".join(lines))
@@ -132,7 +136,9 @@ def change(request: HttpRequest, pk: int) -> HttpResponse:
     study = get_object_or_404(Study, pk=pk)
     rewards = ", ".join(f"{tag}={pay}".removeprefix("=") for tag, pay in study.rewards.items())
     initial = _typed(study.terms) | {"budget": study.budget, "reward": rewards}
-    form, how = _on_a_page(StudyChange, "reset"), {"initial": initial}
+    fixed = ["currency"] * (request.method != "POST" and steering.depends_on(study).exists())
+    form = _on_a_page(StudyChange, "reset", *fixed)
+    how = {"initial": initial | {"currency": study.currency}}
     lead = f"Amounts are in {study.currency}. {CHANGING}"
     with forms.asking(request, form, f"Change {study}", "Save", arguments=how, lead=lead) as data:
         return _saved(

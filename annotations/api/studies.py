@@ -19,6 +19,7 @@ from annotations.forms.studies import (
     Skipping,
     StageChange,
     StudyChange,
+    StudyDeletion,
 )
 from annotations.lib.statistics import formats
 from annotations.models import Job, Study
@@ -113,7 +114,7 @@ class Studies(Resource):
 
     @operation("post", Told, StudyChange)
     def change(self, study: Study, **given: Any) -> dict[str, Any]:
-        """Change its budget, or the terms of the work that is still to do."""
+        """Change its budget or currency, or the terms of the work that is still to do."""
         return {"lines": steering.change(study, actor=self.actor, **given)}
 
     @operation("post", Told, StageChange)
@@ -130,6 +131,11 @@ class Studies(Resource):
     def adopt(self, study: Study, **given: Any) -> dict[str, Any]:
         """Make an existing campaign part of it."""
         return {"lines": steering.adopt(study, actor=self.actor, **given)}
+
+    @operation("post", Told, StudyDeletion)
+    def remove(self, study: Study) -> dict[str, Any]:
+        """Delete a study that nothing depends on."""
+        return {"lines": steering.delete(study, actor=self.actor)}
 
     @operation("get", {(200, "application/json"): dict, **FILE}, Rendering)
     def report(self, study: Study, format: str) -> HttpResponse:

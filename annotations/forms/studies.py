@@ -121,9 +121,15 @@ class StudyChange(SharedTerms):  # type: ignore[valid-type, misc]
 
     budget = fields.amount("Budget", "the most it may ever spend", required=False)
     reward = Rewards()
+    currency = deepcopy(Terms.base_fields["currency"])
+    currency.help_text = "such as INR, until work is launched; no amount is converted"
     reset = fields.tick("Reset", "forget the terms that are not given here")
-    field_order = ["budget", "reward"]
+    field_order = ["budget", "reward", "currency"]
     seldom = tuple(SharedTerms.base_fields)
+
+
+class StudyDeletion(Form):
+    """Delete a study that nothing depends on. Its pivots, selection and corpora stay."""
 
 
 class OfStage(Form):

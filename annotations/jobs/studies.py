@@ -5,20 +5,27 @@ from typing import Any
 
 from annotations.actions import sync
 from annotations.actions.studies import launching, progress
+from annotations.lib.errors import Refused
 from annotations.models import Study
 
 
+def _find(pk: int) -> Study:
+    if not (study := Study.objects.filter(pk=pk).first()):
+        raise Refused("This study has been deleted.")
+    return study
+
+
 def shown(*, actor: str, study: int) -> dict[str, Any]:
-    return progress.of(Study.objects.get(pk=study))
+    return progress.of(_find(study))
 
 
 def launch(*, actor: str, study: int, agreed: str, **which: Any) -> dict[str, Any]:
-    found = Study.objects.get(pk=study)
+    found = _find(study)
     return _sent(found, launching.launch(found, actor=actor, agreed=Decimal(agreed), **which))
 
 
 def agree(*, actor: str, study: int, agreed: str) -> dict[str, Any]:
-    found = Study.objects.get(pk=study)
+    found = _find(study)
     return _sent(found, launching.agree(found, actor=actor, agreed=Decimal(agreed)))
 
 

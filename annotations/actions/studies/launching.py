@@ -143,9 +143,10 @@ def advance_all() -> Counter[str]:
     done: Counter[str] = Counter()
     for study in Study.objects.filter(automatic=True):
         with locks.held(f"study-{study.pk}", wait=False) as mine:
-            if mine and (now := _signs(study)) != study.seen:
+            kept = Study.objects.filter(pk=study.pk)  # unless it was deleted meanwhile
+            if mine and kept.exists() and (now := _signs(study)) != study.seen:
                 done["stages launched"] += _advance(study)[0]
-                Study.objects.filter(pk=study.pk).update(seen=now)
+                kept.update(seen=now)
     return done
 
 

@@ -1,4 +1,4 @@
-"""Changing a study's terms and budget, skipping a stage, and adopting a campaign."""
+"""Changing or deleting a study, skipping a stage, and adopting a campaign."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -6,15 +6,18 @@ from decimal import Decimal
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotations.actions.campaigns import publishing, terms
+from annotations.actions.installation import locks
 from annotations.actions.money import funding
 from annotations.actions.studies import stage_terms, survey
 from annotations.actions.studies.creating import log, require_workers
 from annotations.forms.studies import StageTerms
 from annotations.lib.advice import option
 from annotations.lib.errors import Refused
-from annotations.models import Campaign, Stage, Study
+from annotations.models import Assignment, Campaign, Stage, Study
+from annotations.models.postings import Posting
 
 
 def _has_full_terms(stage: Stage) -> bool:
@@ -56,12 +59,15 @@ def change(
     actor: str,
     budget: Decimal | None = None,
     reward: dict[str, str] | None = None,
+    currency: str = "",
     reset: bool = False,
     **shared: Any,
 ) -> list[str]:
-    if budget is None and not (reward or reset or shared):
+    if budget is None and not (reward or currency or reset or shared):
         raise Refused(f"Say what to change, such as {option('budget')}.")
     with _changing(study, actor) as lines:
+        if currency.upper() not in ("", study.currency):
+            lines += _set_currency(study, currency.upper())
         before = {stage.pk: stage_terms.shared(stage) for stage in study.stages.all()}
         study.terms = ({} if reset else study.terms) | stage_terms.stored(shared)
         study.rewards = ({} if reset else study.rewards) | (reward or {})
@@ -74,6 +80,48 @@ def change(
             stage.save(update_fields=["terms"])
         log(study, actor, "changed", f"budget {study.budget:.2f} {study.currency}")
     return [f"Saved. The budget of {study} is {study.budget:.2f} {study.currency}.", *lines]
+
+
+def _set_currency(study: Study, currency: str) -> list[str]:
+    _let_go(study, f"{study} stays in {study.currency}", field="currency")
+    lines = [f"No amount was converted: its budget and rewards are now read as {currency}."]
+    if study.automatic:  # The owner agreed to other money.
+        lines.append("Sync launches nothing until you run the study again.")
+    study.currency, study.automatic = currency, False
+    study.save(update_fields=["currency", "automatic"])
+    return lines
+
+
+def delete(study: Study, *, actor: str) -> list[str]:
+    with locks.held(f"study-{study.pk}", wait=False) as mine, transaction.atomic():
+        if not mine:
+            raise Refused(f"A stage of {study} may be launching just now. Try again later.")
+        funding.lock_study(study)
+        _let_go(study, f"{study} cannot be deleted")
+        log(study, actor, "deleted", study.plan)
+        study.stages.all().delete()
+        study.delete()
+    return [f"Deleted {study}. Its pivots, selection and corpora stay."]
+
+
+def depends_on(study: Study) -> QuerySet[Campaign]:
+    """Its campaigns, except those that closed with no task taken and no money spent."""
+    taken = Exists(Assignment.objects.filter(campaign=OuterRef("pk")))
+    posted = Exists(Posting.objects.filter(campaign=OuterRef("pk"), finished=False))
+    unused = Q(~taken, ~posted, state=Campaign.State.CLOSED, committed=0)
+    return Campaign.objects.filter(~unused, stage__study=study).order_by("pk")
+
+
+def _let_go(study: Study, otherwise: str, field: str = "") -> None:
+    """Part the study from its unused campaigns, or refuse. Lock it first."""
+    if names := ", ".join(map(str, depends_on(study))):
+        raise Refused(
+            f"{otherwise}, because work or money depends on it: {names}. A campaign in which "
+            "nobody has taken a task stops counting once it is closed.",
+            field=field,
+        )
+    study.stages.filter(campaigns__isnull=False).update(stopped=False, settled="")
+    Campaign.objects.filter(stage__study=study).update(stage=None)
 
 
 def change_stage(

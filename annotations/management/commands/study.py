@@ -20,6 +20,7 @@ from annotations.forms.studies import (
     Skipping,
     StageChange,
     StudyChange,
+    StudyDeletion,
 )
 from annotations.jobs import studies
 from annotations.lib import advice
@@ -41,6 +42,7 @@ ACTIONS: dict[str, tuple[type[Form], str]] = {
     "change_stage": (StageChange, ""),
     "skip": (Skipping, ""),
     "adopt": (Adoption, ""),
+    "delete": (StudyDeletion, ""),
     "report": (Form, "Give its one report: cost, pairs, and its stages' statistics."),
 }
 
