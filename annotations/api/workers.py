@@ -17,6 +17,7 @@ from annotations.forms.workers import (
     Confirmation,
     ConsentExport,
     Erasure,
+    Freeing,
     Invitation,
     Payee,
     ProfileExport,
@@ -72,6 +73,10 @@ class InvitedRoster(Invited):
 class Confirmed(Shown):
     count = serializers.IntegerField()
     notes = serializers.ListField(child=serializers.CharField(), help_text="who was left, and why")
+
+
+class Freed(Shown):
+    message = serializers.CharField()
 
 
 class Earned(Shown):
@@ -135,6 +140,11 @@ class Workers(Resource):
         """Let them work again."""
         workers.unblock(worker.person, actor=self.actor)
         return worker.person
+
+    @operation("post", Freed, Freeing)
+    def free_tasks(self, worker: Worker) -> dict[str, str]:
+        """Offer their offline tasks to others. Answers that still come in time are paid."""
+        return {"message": workers.free_tasks(worker, actor=self.actor)}
 
     @queued(Erasure)
     def erase(self, worker: Worker, waive_pay: bool = False) -> Job:

@@ -95,6 +95,10 @@ class Block(Reason):
     exclude_work = tick("Exclude their work", "also collect their past work again; its pay stands")
 
 
+class Freeing(Form):
+    """Offer a worker's offline tasks to others, as when their phone is lost."""
+
+
 class Payee(Form):
     """Say how a link worker is paid."""
 

@@ -25,6 +25,7 @@ STAGES = {
         "record_instructions": "speak the instructions and consent, for non-readers",
         "change_campaign": "pause or resume a campaign, or change its budget",
         "close_hits": "close a campaign for good",
+        "free_tasks": "offer the offline tasks on a lost phone to others",
         "sync_hits": "catch up with deadlines and marketplaces now",
         "import_sentences": "bring in earlier sentences, or a model's captions",
         "undo_import": "take out an import that nothing depends on",

@@ -37,6 +37,16 @@ def give_back(assignment: Assignment) -> None:
             ledger.release(assignment)
 
 
+def call_back(assignment: Assignment) -> bool:
+    """Free its place as if it lay untouched: answers are paid until its grace period ends, but its
+    money goes to whoever needs it first."""
+    with changing(assignment):
+        if held := assignment.state == State.STARTED:
+            assignment.untouched = True
+            _expire(assignment)
+    return held
+
+
 def due(assignments: QuerySet[Assignment]) -> tuple[QuerySet[Assignment], QuerySet[Assignment]]:
     """The leases, and then the grace periods, that are over but have not been ended."""
     now = timezone.now()

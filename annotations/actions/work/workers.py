@@ -1,21 +1,24 @@
-"""Who workers are: admitting, inviting and blocking them."""
+"""Who workers are: admitting, inviting and blocking them, and freeing their tasks."""
 
 import re
 from datetime import timedelta
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from annotations.actions.money import confirming
 from annotations.actions.work import expiry, leases, review
-from annotations.actions.work.transitions import State
+from annotations.actions.work.transitions import HeldFor, State
 from annotations.forms.workers import LONGEST_NAME
 from annotations.lib.advice import option
 from annotations.lib.errors import Refused
+from annotations.lib.statistics.phrases import count
 from annotations.lib.text import clean
 from annotations.models import (
+    Assignment,
     Campaign,
     Event,
     Worker,
@@ -93,6 +96,24 @@ def block(worker: Worker, *, actor: str, reason: str = "", exclude_work: bool = 
     if exclude_work:
         for assignment in worker.assignments.filter(state__in=review.REVIEWABLE):
             review.leave_out(assignment, actor=actor, reason=reason or "The worker was blocked.")
+
+
+def free_tasks(worker: Worker, *, actor: str) -> str:
+    """Offer their offline tasks to others, as when their phone is lost."""
+    person = worker.person
+    if not (freed := sum(map(expiry.call_back, offline_tasks(person)))):
+        raise Refused(f"{person} has no tasks offline.")
+    tasks = count(freed, "offline task")
+    Event.objects.create(actor=actor, action="worker.tasks_freed", reason=tasks, worker=person)
+    return (
+        f"Freed {tasks} of {person}, who can go on working. Answers that still come by the last "
+        "day are paid."
+    )
+
+
+def offline_tasks(person: Worker) -> QuerySet[Assignment]:
+    theirs = Assignment.objects.filter(worker__in=Worker.objects.links_of(person))
+    return theirs.filter(state=State.STARTED, held_for=HeldFor.OFFLINE)
 
 
 def unblock(worker: Worker, *, actor: str) -> None:

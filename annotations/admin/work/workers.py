@@ -49,6 +49,7 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         worker=worker,
         page=paging.newest(request, work.prefetch_related("campaign", "payments"), 25),
         earnings=earnings.of(worker),
+        offline=workers.offline_tasks(worker).count(),
         consents=worker.consents.select_related("campaign").order_by("time", "pk"),
         sharers=[one for one in payouts.sharers([worker]).get(worker.pk, []) if one != worker],
         url=link.personal_url(worker) if has_link and may(request.user, Role.OWNER) else "",
@@ -68,6 +69,13 @@ def block(request: HttpRequest, pk: int) -> HttpResponse:
             return jobs.start(request, title, "block_worker", origin={}, worker=pk, **data)
         workers.block(worker, actor=actor(request), **data)
         return back(request, f"{worker} is blocked.")
+
+
+@page("workers/<int:pk>/free-tasks/", "free-tasks")
+@require_POST
+def free_tasks(request: HttpRequest, pk: int) -> HttpResponse:
+    worker = get_object_or_404(Worker, pk=pk)
+    return back(request, workers.free_tasks(worker, actor=actor(request)))
 
 
 class TickedPayee(Payee):

@@ -106,6 +106,7 @@ def furnish(owner, collection):
         **dict.fromkeys(["job", "job-file"], Job.objects.latest("pk").pk),
         **dict.fromkeys(["pivot", "source"], sentence.pivot_id),
         **dict.fromkeys(["worker", "block", "payee", "bonus", "erase", "withdraw"], worker.pk),
+        "free-tasks": worker.pk,
         "payout-sheet": PayoutSheet.objects.latest("pk").pk,
         "uploaded": uploaded.pk,
         "sentence": sentence.pk,

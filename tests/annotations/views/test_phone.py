@@ -19,6 +19,8 @@ from annotations.recruiters import link
 from annotations.reports.campaigns import progress
 from annotations.reports.installation import integrity
 from tests import builders
+from tests.annotations.admin.researcher import Researcher, at, said
+from tests.annotations.api.conftest import Script
 from tests.phones import Phone
 
 
@@ -158,6 +160,44 @@ def test_offline_tasks_keep_their_places_and_money_until_given_back(client, admi
     assert Campaign.objects.get().committed == 2 * campaign.reward
     phone.ask(offline=1)
     assert len(phone.tasks) == 3
+
+
+def test_a_lost_phones_tasks_are_freed_and_answers_that_turn_up_are_paid_once(
+    client, crowd, publish
+):
+    campaign = publish(limit=4, offline=3, max_per_worker=3, reward="0.10", budget="0.40")
+    (lost := Phone(client, campaign)).ask(offline=1)
+    taken_over, done_again, left = map(lost.answers, lost.tasks)
+    assert "Freed 3 offline tasks" in "".join(crowd("free_tasks", lost.worker.label))
+    assert builders.complete(campaign).task == lease(taken_over["answers"]).task
+
+    (new := Phone(client, campaign, lost.worker)).ask(offline=1)
+    assert [task["offline"] for task in new.tasks.values()] == [True] * 3
+    new.ask(**new.answers(done_again["answers"]))
+    workers.free_tasks(lost.worker, actor="test")
+    builders.complete(campaign)  # with money that a freed task held
+
+    for assignment in Assignment.objects.all():
+        builders.age(assignment, days=6)
+    sync()
+    sent = [lost.ask(**each)["sent"]["state"] for each in (taken_over, done_again, left) * 2]
+    assert sent == ["sent", "lost", "sent"] * 2
+    crowd("change_campaign", campaign, "--budget", "0.50")
+    sync()
+    paid = Payment.objects.filter(assignment__worker=lost.worker, state="owed")
+    assert (paid.count(), lease(taken_over["answers"]).state) == (3, "surplus")
+
+
+def test_tasks_are_freed_from_the_browser_and_the_api(client, publish):
+    owner, script = Researcher(name="mira"), Script("owner")
+    phone = Phone(client, campaign := publish(limit=2, offline=2))
+    phone.ask(offline=1)
+    assert "They have 2 tasks offline" in said(owner.open(at("worker", phone.worker.pk)))
+    owner.send(at("free-tasks", phone.worker.pk))
+    assert builders.open_places(campaign) == 2
+    assert "no tasks offline" in str(script.post(f"workers/{phone.worker.pk}/free-tasks", 400))
+    phone.ask(offline=1)
+    assert "Freed 2" in script.post(f"workers/{phone.worker.pk}/free-tasks")["message"]
 
 
 def test_late_delivery_misleads_neither_the_speed_signal_nor_the_hourly_pay(client, publish):
