@@ -18,7 +18,7 @@ class Reading(Form):
     """Its fields come out under `reading`, as the keywords of lib.reading.Options."""
 
     encoding = text("Encoding", "such as windows-1252 (default: utf-8)")
-    delimiter = text("Delimiter", f"{', '.join(DELIMITERS)}, or any one character", strip=False)
+    delimiter = text("Delimiter", f"{', '.join(DELIMITERS)}, ||| or one character", strip=False)
     header = forms.NullBooleanField(
         label="Header", help_text="whether the first row names the columns", required=False
     )

@@ -45,6 +45,9 @@ def other(texts: Sequence[str], tag: str) -> tuple[str, str] | None:
 
 def check(name: str, texts: Sequence[str], tag: str, field: str = "lang") -> None:
     if found := other(texts, tag):
+        # Hindi in Latin letters may read as Estonian, which would be the wrong cause to name.
+        if found[0] != "en" and script_share(found[1], "Latn") > 0.5:
+            check_script(name, texts, tag, resolve(tag).script, field)
         asked, seen = resolve(tag).name, name_of(found[0])
         raise Refused(
             f"Nothing was taken from {name}: it reads as {seen}, not {asked}, as in "
@@ -60,10 +63,12 @@ def check_script(
     """For texts that are too short to identify, and languages that the identifier lacks."""
     language, text = resolve(tag), " ".join(texts)
     if texts and script_share(text, f"{scripts} {language.script}") < LEAST_IN_SCRIPT:
+        base = language.tag.partition("-")[0]
+        latin = f" In Latin letters, its tag is {base}-Latn." * (script_share(text, "Latn") > 0.5)
         raise Refused(
             f"Nothing was taken from {name}: it is not in the script of {language.name}, as in "
-            f"{quote(texts[0])}. Check {option(field)}. {give('trust_language', True)} if it "
-            f"really is {language.name}.",
+            f"{quote(texts[0])}. Check {option(field)}.{latin} "
+            f"{give('trust_language', True)} to store it as it is.",
             field=field,
         )
 
@@ -79,8 +84,8 @@ def check_pairs(table: Table[TextPair], languages: Sequence[str], scripts: Seque
 
     def kept() -> Iterator[TextPair]:
         for pair in table:
-            if (wrong := first(pair.source)) or second(pair.target):
-                table.layout.note(strays.NOTE + resolve(languages[not wrong]).name, pair.line)
+            if note := first(pair.source) or second(pair.target):
+                table.layout.note(note, pair.line)
             else:
                 yield pair
 

@@ -9,7 +9,7 @@ from django.db import IntegrityError, transaction
 
 from annotations.actions import bulk
 from annotations.corpora.recipes import language_pair
-from annotations.lib import file_language
+from annotations.lib import file_language, garbled
 from annotations.lib.errors import Refused
 from annotations.lib.progress import track
 from annotations.lib.reading import Options, read_pairs
@@ -44,6 +44,7 @@ def import_corpus(
     if name in RESERVED or len(name) > 100:
         raise Refused(f"Choose a name of at most 100 characters other than {', '.join(RESERVED)}.")
     table = read_pairs(paths, languages, options)
+    garbled.leave_out_pairs(table)
     if not trust_language:
         scripts = [preset(tag).rules.script for tag in languages]
         file_language.check_pairs(table, languages, scripts)

@@ -94,11 +94,11 @@ class Incoming(Scratch):
             return
         scripts = preset(tag).rules.script
         file_language.check_script(layout.name, some, tag, scripts)
-        is_stray = strays.finder(self._sample(strays.SAMPLE), tag, scripts)
+        stray = strays.finder(self._sample(strays.SAMPLE), tag, scripts)
         said = self.run(f"SELECT rowid, line, text {WRITTEN} ORDER BY rowid")
-        for row, line in [(row, line) for row, line, text in said if is_stray(text)]:
+        for row, line, note in [(r, line, note) for r, line, text in said if (note := stray(text))]:
             self.run("UPDATE said SET text = '' WHERE rowid = ?", [row])
-            layout.note(strays.NOTE + resolve(tag).name, line)
+            layout.note(note, line)
         if not self.run(f"SELECT 1 {WRITTEN}").fetchone():
             raise file_language.nothing_left(layout)
 

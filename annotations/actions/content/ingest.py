@@ -8,6 +8,7 @@ from django.conf import settings
 from annotations.actions import bulk
 from annotations.actions.content import local_media, storage, undoing
 from annotations.actions.content.descriptions import Incoming
+from annotations.lib import garbled
 from annotations.lib.advice import give, option
 from annotations.lib.errors import Refused
 from annotations.lib.judgements import NO_OUTPUT
@@ -74,6 +75,7 @@ def import_pivots(
         Path(path), unpacked_zips(), options,
         language=tag, media=media, beside=beside, pivots=pivots, only=only,
     )  # fmt: skip
+    garbled.leave_out_captions(catalogue.captions)
     incoming = Incoming(catalogue.captions, tag, condition=Pivot.Type.GIF)
     if not trust_language:
         incoming.check_language(catalogue.captions.layout)
@@ -157,6 +159,7 @@ def add_sentences(
 ) -> Imported:
     """With a `system` they are a model's. Under the image condition they describe a GIF's frame."""
     tag, system = resolve(language).tag, _name(system, "system")
+    garbled.leave_out_captions(table, keep=bool(system))
     incoming = Incoming(table, tag, system, condition or "")
     empty = _keep_empty_outputs(incoming) if system else 0
     if not trust_language:

@@ -14,7 +14,7 @@ from annotations.actions.work import review
 from annotations.actions.work.transitions import SYSTEM, State
 from annotations.corpora.recipes import language_pair
 from annotations.kinds import pair_controls
-from annotations.lib import file_language
+from annotations.lib import file_language, garbled
 from annotations.lib.controls import WITNESSES, Attempt, unfair
 from annotations.lib.errors import Refused
 from annotations.lib.reading import Column, Options, read_pairs, whole_number
@@ -48,6 +48,7 @@ def import_controls(
         raise Refused("Give the lowest rating that passes, from 2 to 5.")
     own = Column("at_least", required=False, needs_heading=True, parse=whole_number(2, 5))
     table = read_pairs(paths, languages, options, [own])
+    garbled.leave_out_pairs(table)
     if not trust_language:
         scripts = [preset(tag).rules.script for tag in languages]
         file_language.check_pairs(table, languages, scripts)

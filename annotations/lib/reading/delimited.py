@@ -12,6 +12,7 @@ from annotations.lib.advice import option
 from annotations.lib.errors import Refused
 from annotations.lib.reading import keys, limits, source
 from annotations.lib.reading.grid import Cells, Grid, filled, narrow, sample, usual
+from annotations.lib.reading.nested import BARS
 
 FORMATS = {"\t": "TSV", ",": "CSV", ";": "CSV with semicolons"}
 QUOTED = re.compile(r'"(?:[^"]|"")*+"')
@@ -22,6 +23,8 @@ KEY = re.compile(
     re.IGNORECASE,
 )
 NUMBERED = re.compile(r"\S+ +\d[\d.:]*[ #|]")
+LAST_BARS = re.compile(r"\|\|\|(?!\|)")  # a fourth bar before them is a danda
+OTHER_MARK = re.compile(rf'\t|[,;]"?[^\W\d]|{keys.SUFFIX}[,;]', re.IGNORECASE)
 LONGEST_CELL = 20  # lines that one quoted cell of a TSV may span
 
 csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_LINE))
@@ -37,7 +40,7 @@ def read(
         delimiter = delimiter or declared[1]
     written = list(filter(str.strip, head))
     delimiter = delimiter or _choose(name, written, headings)
-    if len(delimiter) != 1 or delimiter in '"\r\n':
+    if (len(delimiter) != 1 and delimiter != BARS) or delimiter in '"\r\n':
         raise Refused(
             f"{delimiter!r} cannot separate cells. Give {option('delimiter')} one character.",
             field="delimiter",
@@ -50,6 +53,9 @@ def read(
                 "Put tabs between its columns."
             )
         rows = _key_and_rest(lines)
+    elif delimiter == BARS:
+        parted = enumerate(map(LAST_BARS.split, lines), 1)
+        rows = ((number, narrow(f"{name}, line {number}", cells)) for number, cells in parted)
     elif delimiter in "\t|":
         width = usual(line.count(delimiter) + 1 for line in written)
         rows = _loose_rows(name, lines, delimiter, width)
@@ -63,7 +69,10 @@ def _choose(name: str, lines: list[str], headings: Callable[[list[str]], int]) -
     # csv.Sniffer takes the commas of sentences, or even a letter, for the delimiter.
     split = {mark: [_cells(line, mark) for line in lines] for mark in "\t,;|"}
     known = {mark: max(map(headings, rows), default=0) for mark, rows in split.items()}
-    if known[best := max(known, key=known.__getitem__)] >= 2:
+    best = max(known, key=known.__getitem__)
+    if (known[best] < 2 or best == "|") and sum(map(_is_parted_by_bars, lines)) * 2 > len(lines):
+        return BARS
+    if known[best] >= 2:
         return best
     if mark := _after_keys(lines):
         return mark
@@ -73,6 +82,11 @@ def _choose(name: str, lines: list[str], headings: Callable[[list[str]], int]) -
     # Sentences hold commas and semicolons, keys seldom do: on a tie, the first mark separates.
     best = max(",;", key=lambda mark: (cut[mark], -sum(len(row[0]) for row in split[mark])))
     return best if cut[best] * 2 > len(lines) or ".csv" in name.lower() else "\t"
+
+
+def _is_parted_by_bars(line: str) -> bool:
+    """Beside another delimiter, bars stand between the descriptions in one cell."""
+    return BARS in line and not OTHER_MARK.search(line)
 
 
 def _after_keys(lines: list[str]) -> str:

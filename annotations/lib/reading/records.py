@@ -63,7 +63,7 @@ def _records_in(source: Source, headings: Headings, notes: list[str]) -> tuple[s
     """The format and the records of a document that is one object."""
     coco = {"images", "annotations"}
     lists: dict[str | None, int] = {}  # how many wanted columns the first record of each has
-    names_a_file, by_file, last = False, True, None
+    names_a_file, by_file, by_id, last = False, True, True, None
     names: list[str] = []
     shapes = set()  # of the values; there is one if each is a column
     for key, value, listed in Document(source).parts():
@@ -74,6 +74,9 @@ def _records_in(source: Source, headings: Headings, notes: list[str]) -> tuple[s
             # Also {"video7": ["…"]}, but not {"train2014": [{…}]} or {"caption1": ["…"]}.
             an_id = not listed and isinstance(value, list) and any(map(str.isdigit, last))
             by_file = by_file and (_is_file(key) or (an_id and not headings([last])))
+            by_id = by_id and not listed and isinstance(value, dict)
+            if by_id and not names:
+                by_id = headings([name for name, _ in _fields(value, source.name)]) > 0
             if len(names) <= MOST_LISTS:
                 names.append(last)
                 shapes.add(None if listed or len(names) > MOST_LISTS else _shape(value))
@@ -96,7 +99,14 @@ def _records_in(source: Source, headings: Headings, notes: list[str]) -> tuple[s
         columns = {key: [*v.values()] if isinstance(v, dict) else v for key, v, _ in parts}
         rows = zip(*columns.values(), strict=True)
         return "JSON", (dict(zip(columns, row, strict=True)) for row in rows)
+    if by_id and names and not headings(names):
+        return "JSON", (_with_id(str(key), value) for key, value, _ in parts)
     return "JSON", [({key: value} for key, value, _ in parts)]
+
+
+def _with_id(key: str, record: dict[str, Any]) -> dict[str, Any]:
+    """A record's own id outranks a row number, but not the name that it is filed under."""
+    return {"key" if "id" in record and not key.isdecimal() else "id": key, **record}
 
 
 def _shape(value: Any) -> int | None:

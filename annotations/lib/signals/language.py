@@ -73,10 +73,3 @@ def rival(text: str, tag: str) -> Rival | None:
     ranked = model().rank(plain)
     fair = next(s for code, s in ranked if (code in own if own else code not in SURELY_WRONG))
     return Rival(best, (score - fair) / math.sqrt(len(plain.encode())))
-
-
-def likeliest(text: str) -> Rival:
-    """Return the language that fits best, with its lead over all but its nearest neighbours."""
-    plain = " ".join(tokens(text))
-    (code, score), *_, (_, fifth) = model().rank(plain)[:5]
-    return Rival(code, (score - fifth) / math.sqrt(len(plain.encode())))

@@ -1,3 +1,4 @@
+import re
 import zipfile
 from statistics import mean
 
@@ -103,7 +104,9 @@ def test_single_rows_that_are_plainly_not_the_language_are_left_out_and_named(lo
     english = ["a fox jumps over a log", "एक नाव डोलती है", "0.25", "https://gifs.invalid/a.gif"]
     english += ["un petit garçon mange du pain dans la cuisine", "two hens are pecking at the corn"]
     rows = "".join(f"{n}.gif\t{text}\n" for n, text in enumerate(english))
-    assert "left out 4 as plainly not English (lines 2, 3, 4, 5)" in load("pivots", rows)
+    said = load("pivots", rows)
+    assert "left out 1 as not in the script of English (line 2)" in said
+    assert "left out 3 as plainly not English (lines 3, 4, 5)" in said
     assert (Pivot.objects.count(), Sentence.objects.count()) == (6, 2)
 
     hindi = [
@@ -114,13 +117,50 @@ def test_single_rows_that_are_plainly_not_the_language_are_left_out_and_named(lo
     ]
     rows = "".join(f"{n}.gif\t{text}\n" for n, text in enumerate(hindi))
     said = load("sentences", rows, "--lang", "hi")
-    assert "plainly not Hindi (line 4)" in said
-    assert "in another script or with no letters: line 3." in said
-    assert "Added 1 sentence" in load("sentences", rows, "--lang", "hi", "--trust-language")
+    assert "left out 2 as not in the script of Hindi (lines 3, 4)" in said
+    assert "Added 2 sentences" in load("sentences", rows, "--lang", "hi", "--trust-language")
 
     rows = f"{hindi[0]}\t{english[0]}\n{english[5]}\t{english[5]}\n{hindi[1]}\ta boat is rocking\n"
-    assert "not Hindi (line 2)" in load("corpus", rows, "--pair", "hi-en", "--name", "old")
+    assert "of Hindi (line 2)" in load("corpus", rows, "--pair", "hi-en", "--name", "old")
     assert Sentence.objects.filter(language="hi", text=english[5]).count() == 0
+
+
+def test_a_file_typed_in_latin_letters_is_refused_with_the_tag_that_takes_it(load):
+    load("pivots", "a.gif\ta fox\nb.gif\ta hen\n")
+    rows = (
+        "a.gif\tek lomdi lakdi ke upar se kood rahi hai\nb.gif\tmurgi aangan me dana chugti hai\n"
+    )
+    with pytest.raises(CommandError, match=r"not in the script of Hindi.*its tag is hi-Latn"):
+        load("sentences", rows, "--lang", "hi")
+    assert "Added 2 sentences" in load("sentences", rows, "--lang", "hi-Latn")
+
+
+@pytest.mark.parametrize("misread_as", ["cp1252", "latin-1", "mac-roman"])
+@pytest.mark.parametrize(("tag", "text"), [("hi", "मुर्गी दाना चुगती है"), ("fr", "une poule égarée")])
+def test_a_file_that_was_saved_in_the_wrong_encoding_is_refused(load, tag, text, misread_as):
+    text = text.encode().decode(misread_as, "ignore")
+    for command, rows, *flags in [
+        ("pivots", f"a.gif\t{text}", "--lang", tag, "--trust-language"),
+        ("corpus", f"{text}\ta hen", "--pair", f"{tag}-en", "--name", "old"),
+        ("controls", f"{text}\ta hen", "--pair", f"{tag}-en"),
+    ]:
+        Collection.objects.get_or_create(name="default")
+        with pytest.raises(CommandError, match="wrong encoding, as in line 1"):
+            load(command, rows, *flags)
+    assert not Sentence.objects.exists()
+
+
+def test_a_rare_garbled_row_is_left_out_and_honest_accents_are_kept(load):
+    honest = ["il dit «\xa0un café\xa0» au serveur", "un panneau dit «CAFÉ» en rouge"]
+    texts = ["un chat boit du cafÃ©", *honest, *(f"{n} poules picorent du blé" for n in range(20))]
+    rows = "".join(f"{n}.gif\t{text}\n" for n, text in enumerate(texts))
+    note = "left out 1 as garbled by a wrong encoding (line 1)"
+    assert note in load("pivots", rows, "--lang", "fr")
+    assert (Pivot.objects.count(), Sentence.objects.count()) == (23, 22)
+    rows = "".join(f"{text}\tthe hens are eating\n" for text in texts)
+    said = load("corpus", rows, "--pair", "fr-en", "--name", "old")
+    assert note in said
+    assert "22 pairs" in said
 
 
 def test_a_models_output_is_stored_as_it_came(load):
@@ -233,11 +273,11 @@ def test_tgif_overlap_matches_the_known_figures(crowd):
 
 
 @needs_data
-def test_real_hindi_is_imported_whole(crowd):
+def test_real_hindi_is_imported_but_for_the_rows_in_latin_letters(crowd):
     folder = DATA / "hindi-captions"
     crowd("import_pivots", folder / "en.tsv")
     crowd("import_sentences", folder / "hi.tsv", "--lang", "hi")
-    lines = (folder / "hi.tsv").read_text().count("\n")
+    lines = len(re.findall("[अ-ह].*", (folder / "hi.tsv").read_text()))
     assert Sentence.objects.filter(language="hi").count() == lines
 
 

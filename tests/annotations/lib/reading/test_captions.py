@@ -42,6 +42,15 @@ SHAPES = {
         [{"gif": "a.gif", "captions": [ONE, TWO]}, {"gif": "b.gif", "captions": THREE}]
     ),
     "mapping": json.dumps({"a.gif": [ONE, TWO], "b.gif": THREE}),
+    "records by file": json.dumps(
+        {"a.gif": {"seconds": 4, "sentences": [ONE, TWO]}, "b.gif": {"sentences": [THREE]}}
+    ),
+    "records by row number": json.dumps(
+        {n: {"id": key, "caption": text} for n, (key, text) in enumerate(ROWS)}
+    ),
+    "bars between columns": "".join(f"{key} ||| {text}\n" for key, text in ROWS),
+    "bars before a tab": f"{ONE} ||| {TWO}\ta.gif\n{THREE} |||\tb.gif\n",
+    "bars after a comma": delimited([["a.gif", f"{ONE} ||| {TWO}"], ["b.gif", f"{THREE} |||"]]),
     "flickr cn": f"a.gif#zhc#0 {ONE}\na.gif#zhc#1 {TWO}\nb.gif#zhc#0 {THREE}\n",
     "bars and no header": f"a.gif|{ONE}\na.gif|{TWO}\nb.gif|{THREE}\n",
     "list in a cell": delimited(
@@ -84,6 +93,12 @@ SHAPES = {
 @pytest.mark.parametrize("shape", SHAPES)
 def test_the_fields_formats_give_the_same_captions(tmp_path, shape, bare):
     assert read(tmp_path, SHAPES[shape], bare=bare) == ROWS
+
+
+@pytest.mark.parametrize("other", [{"length": 8.5, "spans": [[0, 2], [1, 8]]}, {"id": 0}])
+def test_records_may_be_filed_under_their_pivots_names(tmp_path, other):
+    clips = {"v_fox": {**other, "sentences": [ONE, TWO]}, "v_boat": {**other, "sentences": [THREE]}}
+    assert read(tmp_path, json.dumps(clips)) == [["v_fox", ONE], ["v_fox", TWO], ["v_boat", THREE]]
 
 
 def test_stray_quotes_in_a_tsv_swallow_nothing(tmp_path):

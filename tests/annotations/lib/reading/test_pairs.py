@@ -31,6 +31,15 @@ def test_scripts_tell_the_sides_of_a_file_with_no_header(tmp_path):
     assert read(save(tmp_path, WAYS["tsv"]([pair[::-1] for pair in PAIRS]))) == PAIRS
 
 
+@pytest.mark.parametrize("header", ["", "hi ||| en\n"])
+def test_three_bars_part_the_sides_and_one_may_be_a_danda(tmp_path, header):
+    lines = 'नाव डोलती है| ||| "Go," she says; it rocks.\nबिल्ली सोती है||||A cat sleeps.\n'
+    assert read(save(tmp_path, header + lines)) == [
+        ["नाव डोलती है|", '"Go," she says; it rocks.'],
+        ["बिल्ली सोती है|", "A cat sleeps."],
+    ]
+
+
 def test_aligned_files_are_told_apart_by_name_and_keep_their_alignment(tmp_path):
     english = save(tmp_path, "a boat\n\na\u2028cat\n", "train.en")
     french = save(tmp_path, "un bateau\nun chien\nun chat", "train.fra")
