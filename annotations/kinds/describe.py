@@ -187,7 +187,7 @@ def _about_speaking(campaign: Campaign) -> list[str]:
     notes = [
         "For workers who cannot read, speak the instructions and the consent with "
         f"{operation('record_instructions')} before you share the link."
-    ]
+    ] * (not campaign.read_aloud)
     if not settings.PUBLIC_URL.startswith("https:"):
         notes.append(
             "Phones let a page use the microphone only from an https address. Until "

@@ -16,6 +16,7 @@ from annotations.lib.rules import Rules
 from annotations.lib.signals import Flag
 from annotations.lib.statistics.report import Report
 from annotations.models import Answer, Campaign, Item, Recording, Sentence, Worker
+from annotations.models.recordings import RecordingQuerySet
 from annotations.models.work import CANT_TELL, TAKEN_UP
 from annotations.reports.results.judgements import Source
 
@@ -42,11 +43,21 @@ class UnheardField(forms.BooleanField):
         self.transcript.unheard = value
 
 
+def _audible_after_all(spoken: RecordingQuerySet) -> set[int]:
+    """Nobody could type these, but a reviewer listened and kept them. They get one more try."""
+    given_up = Answer.objects.filter(assignment__state="counted", value__certainty=CANT_TELL)
+    typed = Sentence.objects.usable(include_held=True).filter(recording=OuterRef("pk"))
+    lost = spoken.filter(~Exists(typed), pk__in=given_up.values("item__recording"))
+    found = lost.values_list("pk", "assignment__flags")
+    return {pk for pk, flags in found if any(flag["signal"] == "unheard" for flag in flags)}
+
+
 class Transcribe(Writing):
     name = "transcribe"
     label = "Transcribe a recording"
     title = _("Listen, and type what is said")
     listens = True
+    open_link = False  # or whoever came by the link could hear every speaker
     section = "Transcribing"
     # The words are the speaker's, so two honest transcripts are the same.
     skips_signals = ("copied", "example", "repeated", "off_scene")
@@ -83,8 +94,15 @@ class Transcribe(Writing):
                 f"There are no counted {resolve(campaign.language).name} recordings yet. Collect "
                 f"them with {operation('publish_hits', lang=campaign.language, answer='speech')}."
             )
+        again = _audible_after_all(spoken)
         return [
-            Unit(campaign.redundancy, scene, pivot, condition=condition, recording_id=pk)
+            Unit(
+                campaign.redundancy + (pk in again),
+                scene,
+                pivot,
+                condition=condition,
+                recording_id=pk,
+            )
             for pk, scene, pivot, condition in rows
             if scene in scenes
         ]
@@ -93,8 +111,8 @@ class Transcribe(Writing):
         if not (campaign.open_link and campaign.via.has_links):
             return []
         return [
-            "Whoever has this link can take tasks and hear the speakers. To choose who does, use "
-            f"{option('access', 'personal')}."
+            "Whoever has this link can take tasks and hear the speakers. To choose who does, leave "
+            f"out {option('access', 'open')}."
         ]
 
     def clashes(self, language: str, worker: Worker) -> Exists:

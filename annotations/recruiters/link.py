@@ -30,7 +30,7 @@ class Link(Recruiter):
             choices=[("open", "open"), ("personal", "personal")],
             required=False,
             help_text="anyone with the link, or only invited workers (default: personal for "
-            "judgements, else open)",
+            "judgements and transcripts, else open)",
         )
         offline = forms.IntegerField(
             min_value=1,

@@ -44,6 +44,7 @@ def home(request: HttpRequest, visitor: Worker) -> HttpResponse:
     return pages.page(
         "work/home.html",
         _language(visitor, known),
+        speaks=any(c.is_spoken for c in (*campaigns, *(each.campaign for each in unfinished))),
         offers=[
             {
                 "campaign": campaign,

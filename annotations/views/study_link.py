@@ -42,6 +42,8 @@ def turn_away(
             stage__study=campaign.stage.study_id, language=campaign.language
         )
         for other in others.exclude(pk=campaign.pk).order_by("pk"):
+            if campaign.is_spoken and not other.is_spoken:  # They may not be able to read it.
+                continue
             if visitor is None and other.open_link and not offers.refusal(other, None):
                 return pages.see_other(reverse("open-link", args=[other.code]))
             if visitor and may_enter(visitor, other) and not offers.refusal(other, visitor.person):

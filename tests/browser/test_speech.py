@@ -2,7 +2,6 @@
 
 import csv
 import gzip
-import os
 from pathlib import Path
 
 import numpy as np
@@ -24,11 +23,6 @@ from tests.processes import need
 
 HINDI = DATA / "speech/hi"
 CLIPS = [f"common_voice_hi_{n}.mp3" for n in (23852758, 23852762, 23833607, 23827797)]
-
-
-def shot(page, name):
-    if os.environ.get("SHOTS"):
-        page.screenshot(path=f"/tmp/sp-shots/{name}.png", full_page=True)
 
 
 @pytest.fixture
@@ -86,14 +80,11 @@ def test_hindi_is_spoken_partly_offline_transcribed_and_released(
         page.goto(through(link, links.personal_url(builders.worker("Asha"), campaign)))
         every(page, ".aloud .play")[1].click()
         page.wait_for_function("() => document.querySelectorAll('audio')[1].currentTime > 0")
-        shot(page, "welcome")
         page.click("form .button")
         stocked(page)
-        shot(page, "empty")
         expect(say(0, np.zeros(2 * sound.RATE))).to_have_attribute("data-problem", "silent")
         say(1, clips[1])
         page.click(".bar .button")
-        shot(page, "silent")
         page.reload()
         expect(page.locator(".recorder").nth(1)).to_have_attribute("data-state", "done")
         say(0, clips[0]).locator(".play").click()
@@ -111,14 +102,12 @@ def test_hindi_is_spoken_partly_offline_transcribed_and_released(
         page.click(".aloud .play")
         page.wait_for_function("() => document.querySelector('.aloud audio').currentTime > 0")
         say(1, clips[3])
-        shot(page, "offline")
         page.click(".bar .button")
         expect(page.locator("[data-state=waiting]")).to_have_count(1)
         assert Recording.objects.count() == 2
         link.faults, link.down = ["cut upload"], False
         page.evaluate("setInterval(() => dispatchEvent(new Event('online')), 300)")
         expect(page.locator("[data-state=sent]")).to_have_count(1)
-        shot(page, "receipt")
         names = "async () => (await indexedDB.databases()).map(({name}) => name)"
         assert page.evaluate(names) == ["tasks"]  # No voice stays on a shared phone.
 
@@ -134,7 +123,6 @@ def test_hindi_is_spoken_partly_offline_transcribed_and_released(
     assert typist.evaluate(f"{playing}.map((a) => a.playbackRate)") == [0.7]
     typist.locator(".player .play").first.tap()
     typist.wait_for_function(f"() => {playing}.map((a) => a.playbackRate).join() === '1'")
-    shot(typist, "transcribe")
     assert overflow(typist) == 0
     submit(typist)
 
@@ -168,7 +156,6 @@ def test_the_phones_own_recorder_serves_and_a_refusal_costs_one_recording(phone,
     ]
     texts.append(page.request.get(page.url).body())
     assert len(texts) == 5
-    print("WEIGHT", [len(gzip.compress(text, 6)) for text in texts])
     assert sum(len(gzip.compress(text, 6)) for text in texts) < 30_000
 
     page.locator(".recorder .record").first.click()
@@ -183,7 +170,6 @@ def test_the_phones_own_recorder_serves_and_a_refusal_costs_one_recording(phone,
     page.locator("[value=unclear]").nth(2).check()
     page.click(".bar .button")
     expect(page.locator(".recorder").nth(1)).to_have_attribute("data-problem", "unreadable")
-    shot(page, "refused")
     assert [box.get_attribute("data-state") for box in every(page, ".recorder")[:2]] == [
         "done",
         "empty",
@@ -202,11 +188,3 @@ def test_the_phones_own_recorder_serves_and_a_refusal_costs_one_recording(phone,
     desk.wait_for_function("() => [...document.querySelectorAll('audio')].every((a) => a.ended)")
     desk.keyboard.press("2")
     desk.wait_for_function("() => !document.querySelectorAll('audio')[1].paused")
-    shot(desk, "review")
-    if os.environ.get("SHOTS"):
-        for n, u in enumerate([f"campaigns/{campaign.pk}/aloud/", "results/recordings/?lang=hi"]):
-            desk.goto(f"{site}/admin/{u}")
-            shot(desk, f"admin{n}")
-        plain = phone(java_script_enabled=False)
-        plain.goto(page.url)
-        shot(plain, "noscript")

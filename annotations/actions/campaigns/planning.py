@@ -9,7 +9,7 @@ from itertools import count
 from math import ceil
 from typing import Any
 
-from annotations.actions.campaigns import recollection, terms
+from annotations.actions.campaigns import reading_aloud, recollection, terms
 from annotations.actions.quality import spot_checks
 from annotations.kinds.base import Unit
 from annotations.kinds.examples import examples
@@ -126,7 +126,10 @@ def price(collection: Collection, data: Mapping[str, Any], stage: Stage | None =
         _require_real(draft, [unit for some in by_need.values() for unit in some])
     campaign = _existing(draft, asked["name"], adding=bool(tasks)) or _named(draft, asked["name"])
     result = Plan(campaign, asked["limit"], tasks, done, draft.redundancy, units)
-    result.notes = kind.notes(draft, units, asked["limit"]) + _about_people(draft)
+    if tasks and campaign.is_spoken and not campaign.pk:
+        result.notes += reading_aloud.inherit(campaign)
+    draft.read_aloud = campaign.read_aloud
+    result.notes += kind.notes(draft, units, asked["limit"]) + _about_people(draft)
     result.notes += draft.via.notes(draft)
     if campaign.state == Campaign.State.PAUSED:
         result.warnings.append(f"{campaign} is paused: nobody can start until you resume it.")

@@ -11,6 +11,7 @@ from annotations.lib.advice import option
 from annotations.lib.errors import Refused
 from annotations.lib.media import sound
 from annotations.models import Campaign, Event
+from annotations.reports.campaigns import coverage
 
 MOST_SECONDS = 300
 MOST_BYTES = sound.MAX_BYTES * MOST_SECONDS // sound.MAX_SECONDS
@@ -43,6 +44,24 @@ def record(campaign: Campaign, *, actor: str, **files: Any) -> dict[str, Any]:
             actor=actor, action="campaign.read_aloud", reason=parts, campaign=campaign
         )
     return {"lines": [f"Workers in {campaign} can now listen to its {parts}."]}
+
+
+def inherit(campaign: Campaign) -> list[str]:
+    """Give an unsaved campaign the voice of the one before it, for each text that is the same.
+
+    Other pay makes a new campaign, and those who cannot read would be left with only its text.
+    """
+    earlier = coverage.family(campaign).filter(read_aloud__isnull=False).order_by("pk").last()
+    if not earlier or earlier.pages_language != campaign.pages_language:
+        return []
+    kept = {
+        part: [earlier.aloud(part)]
+        for part in ("instructions", "consent")
+        if earlier.aloud(part) and getattr(earlier, part) == getattr(campaign, part)
+    }
+    campaign.read_aloud = kept or None
+    told = f"Workers will hear the {' and '.join(kept)} that you recorded for {earlier}."
+    return [f"{told} Record again if you named terms that have changed."] if kept else []
 
 
 def _copy(part: str, file: Any) -> bytes:

@@ -150,6 +150,11 @@ def _add_progress(status: Status) -> None:
             )
         if campaign.via.has_links and not campaign.open_link and has_open_places([campaign]):
             status.notes.append(f"Only workers whom you invite can open {campaign}.")
+        if campaign.is_spoken and not campaign.read_aloud and has_open_places([campaign]):
+            status.notes.append(
+                f"Nobody has read {campaign} aloud, for workers who cannot read. "
+                f"{advice.run('record_instructions', campaign)}."
+            )
         if campaign.state == Campaign.State.PAUSED:
             status.notes.append(f"{campaign} is paused.")
         if not (campaign.live or closed):

@@ -54,7 +54,9 @@ def of_recordings(name: str, kind: str, spoken: Iterable[Spoken], *, seed: int =
         f"{whole['hours']:.2f} hours in all. Transcribed: {whole['transcribed']:,}."
     )
     figures, tables = {"conditions": conditions, **whole}, [Table("Recordings", columns, cells)]
-    return Report(name, kind, figures, signature(seed, kind=kind), [finding], tables)
+    report = Report(name, kind, figures, signature(seed, kind=kind), [finding], tables)
+    report.notes.append("Only counted recordings are included. Their time includes any pauses.")
+    return report
 
 
 def of_transcripts(

@@ -18,7 +18,7 @@ from annotations.models import Answer, Campaign, Recording, Sentence, Study
 from annotations.models.roles import Role
 from annotations.recruiters import link
 from annotations.reports.installation import integrity
-from tests import builders, voices
+from tests import builders, raters, voices
 from tests.annotations.admin.researcher import Researcher, at, said
 from tests.annotations.api.conftest import Script
 from tests.pages import press
@@ -115,6 +115,63 @@ def test_a_recording_that_cannot_be_heard_is_reviewed_and_asked_for_again(campai
     assert integrity.faults() == []
 
 
+def test_a_recording_that_a_reviewer_can_hear_gets_one_more_transcriber(collection, spoken):
+    def asked():
+        return builders.publish(collection, task="transcribe")
+
+    transcribe(asked(), SAID[0], None)
+    assert builders.open_places(asked()) == 0  # Nobody has listened yet.
+    sync.sync()
+    review.approve(spoken, actor="test")
+    assert builders.open_places(again := asked()) == 1
+    review.approve(transcribe(again, None), actor="test")
+    sync.sync()
+    assert builders.open_places(asked()) == 0
+
+
+def test_strangers_cannot_transcribe_unless_the_owner_says_so(campaign, client, crowd):
+    assert "invited_only" in client.post(campaign.via.url(campaign)).text
+    assert not campaign.assignments.exists()
+    told = crowd("publish_hits", "--task=transcribe", "--lang=hi", "--access=open", "--dry-run")[1]
+    assert "can take tasks and hear the speakers" in told
+
+
+def test_a_transcriber_hears_a_voice_only_while_the_task_is_theirs(campaign, client):
+    def start():
+        page = press(client, client.get(link.personal_url(builders.worker(), campaign)))
+        return page, re.search(r'<audio[^>]* src="(.*?)"', page.text)[1]
+
+    _, late = start()
+    builders.age(campaign.assignments.get(), days=1)
+    sync.sync()
+    assert client.get(late).status_code == 200  # Its place is free, so they can still finish.
+    (page, sent), _ = start(), start()
+    assert [client.get(address).status_code for address in (late, sent)] == [404, 200]
+    press(client, page, **{"text-1": SAID[0], "text-2": SAID[1]})
+    assert client.get(sent).status_code == 404
+
+
+def test_a_reviewer_hears_only_their_languages(spoken, client):
+    pk = spoken.recordings.first().pk
+    for language, status in [("hi", 200), ("ta", 404)]:
+        reviewer = Researcher(Role.REVIEWER, language, lang=[language])
+        assert reviewer.get(at("recording", pk)).status_code == status
+    assert reviewer.post(at("recording", pk)).status_code == 404
+    api = Script(Role.REVIEWER, lang=["ta"])
+    api.get(f"recordings/{pk}/audio", 404)
+    api.get(f"collections/{spoken.campaign.collection_id}/export-recordings", 403, lang="hi")
+    assert client.get(at("recording", pk)).status_code == 302
+
+
+def test_a_transcript_that_comes_after_an_erasure_is_paid_but_not_kept(campaign, spoken, client):
+    page = press(client, client.get(link.personal_url(builders.worker(), campaign)))
+    erasure.erase(spoken.worker, actor="test")
+    press(client, page, **{"text-1": SAID[0], "text-2": SAID[1]})
+    typed = campaign.assignments.get()
+    assert (typed.payments.get().state, typed.answers.count()) == ("owed", 0)
+    assert integrity.faults() == []
+
+
 def test_a_voice_is_played_only_to_its_transcriber_and_staff(campaign, spoken, client):
     typist, other = builders.worker(), builders.worker()
     page = press(client, client.get(link.personal_url(typist, campaign)))
@@ -154,18 +211,26 @@ def test_erasing_a_speaker_removes_their_voice_and_their_words(campaign, spoken,
     assert integrity.faults() == []
 
 
-def test_a_study_of_spoken_descriptions_transcribes_before_it_rewrites(collection, crowd):
+def test_a_study_of_spoken_descriptions_runs_to_its_release(collection, crowd, client, tmp_path):
+    raters.teach("hi", "en")
     plan = ("--plan", "own-pictures", "--lang", "hi", "--top", 5)
     crowd("study", "create", "typed", *plan)
     crowd("study", "create", "spoken", *plan, "--answer", "speech")
     typed, study = Study.objects.order_by("pk")
     assert study.stages.count() == typed.stages.count() + 1
-    assert survey.of(study).estimate > survey.of(typed).estimate
+    assert (estimate := survey.of(study).estimate) > survey.of(typed).estimate
     crowd("study", "run", "spoken", "--yes")
-    voices.fill(Campaign.objects.get())
+    assert "Nobody has read hi-gif-speech aloud" in crowd("study", "show", "spoken")[0]
+    voices.fill(spoken := Campaign.objects.get())
     sync.sync()
     found = {status.stage.step: status for status in survey.of(study).stages}
     assert (found["transcribe"].state, found["rewrite"].state) == ("running", "waiting")
-    transcribe(found["transcribe"].campaigns[0], *(builders.sentence("hi") for _ in range(5)))
-    assert survey.of(study).stages[2].state == "done"
+    # Someone who came to speak is not led on to work that must be read.
+    assert 'data-notice="no_work"' in client.get(link.personal_url(builders.worker(), spoken)).text
+    for kind in ("transcribe", "rewrite", "rate"):
+        raters.fill(Campaign.objects.get(kind=kind))
+        sync.sync()
+    assert (survey.of(study).finished, survey.of(study).spent) == (True, estimate)
     assert "1 transcriber wrote 5 transcripts" in crowd("study", "report", "spoken")[0]
+    crowd("export_corpus", "--corpus=spoken-hi", "--format=release", "--output", tmp_path / "out")
+    assert (tmp_path / "out/speech/hi/metadata.csv").read_text().count(",rewritten,") == 5

@@ -9,6 +9,7 @@ from django.core.management import CommandError
 from django.urls import reverse
 
 from annotations.actions import sync
+from annotations.actions.campaigns import reading_aloud
 from annotations.actions.content import storage
 from annotations.actions.work import leases
 from annotations.lib.media import sound
@@ -155,6 +156,24 @@ def test_the_owner_reads_the_texts_aloud(collection, client, crowd, tmp_path):
         )
         == campaign
     )
+
+
+def test_what_was_read_aloud_outlasts_a_change_of_pay_but_not_of_its_text(campaign, client):
+    reading_aloud.record(campaign, actor="test", instructions=upload(), consent=upload())
+    terms = {"answer": "speech", "pages_in": "en", "reward": "0.5"}
+    dearer = builders.publish(campaign.collection, limit=8, **terms)
+    assert dearer != campaign
+    assert client.get(dearer.via.url(dearer)).text.count("<audio") == 2
+    reworded = builders.publish(campaign.collection, limit=9, consent="Other terms.", **terms)
+    assert reworded.read_aloud == {"instructions": [campaign.aloud("instructions")]}
+    assert not builders.publish(campaign.collection, answer="speech").read_aloud  # in Hindi
+
+
+def test_my_work_marks_spoken_tasks_with_a_microphone(campaign, client):
+    builders.publish(campaign.collection, limit=2)
+    page = client.get(link.personal_url(builders.worker())).text
+    assert re.findall(r'class="card offer(.*?)" href', page) == [" spoken", ""]
+    assert "speech.css" in page
 
 
 def test_typed_and_spoken_descriptions_do_not_cover_each_other(campaign, collection):
