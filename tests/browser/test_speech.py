@@ -112,7 +112,9 @@ def test_hindi_is_spoken_partly_offline_transcribed_and_released(
         assert page.evaluate(names) == ["tasks"]  # No voice stays on a shared phone.
 
     typist = phone()
-    start(typist, site, builders.publish(collection, task="transcribe"))
+    invited = links.personal_url(builders.worker(), builders.publish(collection, task="transcribe"))
+    typist.goto(site + invited[invited.index("/w/") :])
+    typist.click("form .button")
     for row in every(typist, ".row"):
         # The typist goes by what the page plays, and not by the order of its rows.
         played = typist.request.get(site + row.locator("audio").get_attribute("src")).body()

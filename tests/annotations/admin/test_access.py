@@ -23,7 +23,7 @@ READ = {
     "sample-translations", "account", "password", "log", "dictionary", "dictionary-word",
     "one-language", "studies", "study", "study-report", "recording", "recordings",
 }  # fmt: skip
-POST_ONLY = {"steer-study", "sync", "settle", "change-campaign", "block", "payee"}
+POST_ONLY = {"steer-study", "sync", "settle", "change-campaign", "block", "payee", "free-tasks"}
 OWN = {"logout", "account", "password", "sample-size", "sample-translations"}
 SEES = {Role.READ_ONLY: READ, Role.REVIEWER: READ | {"controls"}}
 CHANGES = {

@@ -14,7 +14,7 @@ def test_a_campaign_goes_from_publishing_to_its_report(kind, collection, tmp_pat
     campaign = raters.study(kind, collection, tmp_path, limit=3)
     earlier = Assignment.objects.count()
     places = builders.open_places(campaign)
-    assert campaign.open_link == (kind in ("describe", "translate", "rewrite", "transcribe"))
+    assert campaign.open_link == (kind in ("describe", "translate", "rewrite"))
     for _ in range(places):
         worker = builders.worker()
         page = press(client, client.get(link.personal_url(worker, campaign)))

@@ -123,7 +123,8 @@ def test_a_recording_that_a_reviewer_can_hear_gets_one_more_transcriber(collecti
     assert builders.open_places(asked()) == 0  # Nobody has listened yet.
     sync.sync()
     review.approve(spoken, actor="test")
-    assert builders.open_places(again := asked()) == 1
+    again = asked()
+    assert builders.open_places(again) == 1
     review.approve(transcribe(again, None), actor="test")
     sync.sync()
     assert builders.open_places(asked()) == 0
