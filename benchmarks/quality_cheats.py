@@ -44,11 +44,11 @@ def replay(
         collection=collection, name=name, kind=kind, language=tag, recruiter="link", reward=0
     )
     pivot = Pivot.objects.create(collection=collection, key="any")
-    flags, raised, seconds = screening.flags, [], []
+    screen, raised, seconds = screening.screen, [], []
 
-    def timed(assignment: Assignment, answers: list[Answer]) -> list[screening.Flag]:
+    def timed(assignment: Assignment, answers: list[Answer]) -> screening.Screened:
         start = time.process_time()
-        found = flags(assignment, answers)
+        found = screen(assignment, answers)
         seconds.append(time.process_time() - start)
         return found
 
@@ -68,7 +68,7 @@ def replay(
             Answer(position=n, item=item, value={"text": clean(text, tag)})
             for n, text in enumerate(page.texts)
         ]
-        with patch.object(screening, "flags", timed):
+        with patch.object(screening, "screen", timed):
             submitting.submit(assignment, answers)
         raised.append({flag["signal"] for flag in assignment.flags})
         if number % SYNC_EVERY == 0:
