@@ -197,6 +197,7 @@ class Study(RuleBasedStateMachine):
             if connection.vendor == "sqlite":  # a new installation counts from one
                 cursor.execute("DELETE FROM sqlite_sequence")
         restoring.restore(path, actor="test")
+        connection.check_constraints()  # which defers them again, as a new transaction would
         self.pass_time(self.now - then)
         for tab in self.tabs:
             tab.promised_until = -1
