@@ -79,6 +79,7 @@ class Study(RuleBasedStateMachine):
         self.files = (folder / str(n) for n in count())
         self.now, self.tabs, self.told = 0, [], Told()
         self.sheets, self.sent, self.backup = [], {}, None
+        connection.check_constraints()  # PostgreSQL's rollback does not undo a restore's setting
         self.block = transaction.atomic()
         self.block.__enter__()
 
