@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from annotations.lib.errors import Refused
@@ -56,6 +56,7 @@ class Column:
         return outer if outer and self.many and plain(inner) in self.names else heading
 
 
+@lru_cache(maxsize=1024)  # each wanted column asks about the same cells
 def plain(heading: str) -> str:
     """A heading without case, spaces, punctuation or a closing remark: "Score (1-5)" is "score"."""
     heading = unicodedata.normalize("NFKC", heading[:200]).casefold()
