@@ -56,10 +56,14 @@ class Column:
         return outer if outer and self.many and plain(inner) in self.names else heading
 
 
-@lru_cache(maxsize=1024)  # each wanted column asks about the same cells
 def plain(heading: str) -> str:
     """A heading without case, spaces, punctuation or a closing remark: "Score (1-5)" is "score"."""
-    heading = unicodedata.normalize("NFKC", heading[:200]).casefold()
+    return _plain(heading[:200])
+
+
+@lru_cache(maxsize=1024)  # each wanted column asks about the same cells
+def _plain(heading: str) -> str:
+    heading = unicodedata.normalize("NFKC", heading).casefold()
     heading = re.sub(r"(?<=\w)\s*\([\d\W]*\)\s*$", "", heading)
     return "".join(c for c in heading if unicodedata.category(c)[0] in "LMN")
 
