@@ -66,6 +66,8 @@ def test_each_button_and_key_acts_on_what_is_on_screen(phone, site, collection, 
     choose_tamil()
     press(page, "Freeze")
     press(page, "Open the corpus")
+    # Until its figures are ready the page may reload, which would undo the next `goto`.
+    expect(page.locator("main .button", has_text="Download").first).to_be_visible()
     assert Corpus.objects.get().first_language == "ta"
     choose_tamil()
     page.select_option("[name=format]", "release")
